@@ -1,0 +1,1 @@
+//! Whether a request may go: needs, grants, policy and the permit.

@@ -1,0 +1,1 @@
+//! The gate, the server clients and the gateway for apps.

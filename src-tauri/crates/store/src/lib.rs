@@ -1,0 +1,1 @@
+//! What Assent keeps: the keychain, the server list and the activity log.
