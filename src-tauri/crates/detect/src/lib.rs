@@ -1,1 +1,2 @@
 //! What is in a text: classes, destinations and quotes.
+pub mod level;
