@@ -1,1 +1,3 @@
 //! The gate, the server clients and the gateway for apps.
+
+pub mod launch;

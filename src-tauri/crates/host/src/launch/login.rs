@@ -70,10 +70,16 @@ mod shell {
         let (mut stdout, mut stderr) = (process.stdout.take()?.take(MOST_OUTPUT), process.stderr.take()?);
         let (mut output, mut sink) = (Vec::new(), tokio::io::sink());
         let read = async {
-            tokio::join!(stdout.read_to_end(&mut output), tokio::io::copy(&mut stderr, &mut sink), process.wait())
+            tokio::join!(
+                stdout.read_to_end(&mut output),
+                tokio::io::copy(&mut stderr, &mut sink),
+                process.wait()
+            )
         };
         if tokio::time::timeout(time_out, read).await.is_err() {
-            tracing::warn!("the login shell did not answer in time, so commands are sought on Assent's own PATH");
+            tracing::warn!(
+                "the login shell did not answer in time, so commands are sought on Assent's own PATH"
+            );
             return None;
         }
         let variables = output.split(|byte| *byte == 0).skip(1).filter_map(|entry| {
@@ -93,7 +99,8 @@ mod tests {
     fn user_with_profile(profile: &str) -> (tempfile::TempDir, Environment) {
         let home = tempfile::tempdir().unwrap();
         std::fs::write(home.path().join(".bash_profile"), profile).unwrap();
-        let env = [("HOME", home.path().into()), ("SHELL", "/bin/bash".into()), ("PATH", "/bin:/mine:.".into())];
+        let env =
+            [("HOME", home.path().into()), ("SHELL", "/bin/bash".into()), ("PATH", "/bin:/mine:.".into())];
         let env = env.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
         (home, env)
     }

@@ -74,7 +74,9 @@ impl<'a> Fetch<'a> {
     pub fn packages(&self) -> Vec<&'a str> {
         let mut packages = if self.named.is_empty() { vec![self.target] } else { self.named.clone() };
         packages.retain(|package| {
-            !(package.starts_with(['.', '~']) || package.starts_with("file:") || Path::new(package).has_root())
+            !(package.starts_with(['.', '~'])
+                || package.starts_with("file:")
+                || Path::new(package).has_root())
         });
         packages
     }
@@ -89,7 +91,10 @@ pub fn unpinned_package(local: &Local) -> Option<String> {
         LazyLock::new(|| Regex::new(r"^[^/]+(==\s*|@)\d[\w.!+-]*$|@[0-9a-f]{40}(#|$)").ok());
     let fetch = Fetch::parse(&local.command, &local.args)?;
     let pinned = if matches!(fetch.runner, Runner::Uvx | Runner::Pipx) { &PYTHON } else { &NODE };
-    let package = fetch.packages().into_iter().find(|package| !pinned.as_ref().is_some_and(|it| it.is_match(package)))?;
+    let package = fetch
+        .packages()
+        .into_iter()
+        .find(|package| !pinned.as_ref().is_some_and(|it| it.is_match(package)))?;
     Some(without_logins(package))
 }
 

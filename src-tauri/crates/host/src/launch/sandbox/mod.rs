@@ -54,6 +54,12 @@ pub fn blame_sandbox(_: &Sandbox, _: &Local, _failure: &str) -> Option<SandboxHi
     None
 }
 
-pub(super) async fn spawn(_: &Profile, _: &str, _: &Local, _: Program, _: &Sandbox) -> Result<Process, LaunchError> {
+pub(super) async fn spawn(
+    _: &Profile,
+    _: &str,
+    _: &Local,
+    _: Program,
+    _: &Sandbox,
+) -> Result<Process, LaunchError> {
     Err(LaunchError::CannotConfine(support().description))
 }

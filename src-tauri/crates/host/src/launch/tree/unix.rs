@@ -45,8 +45,11 @@ impl Tree {
     pub fn terminate(&self, keeper: &Child) {
         // A child that has an id has not been reaped, so the id is still its own.
         let Some(keeper) = keeper.id().map(|id| Pid::from_raw(id.cast_signed())) else { return };
-        let groups =
-            if self.wrapper { children(keeper).into_iter().flat_map(children).collect() } else { vec![keeper] };
+        let groups = if self.wrapper {
+            children(keeper).into_iter().flat_map(children).collect()
+        } else {
+            vec![keeper]
+        };
         for group in groups {
             let _ = killpg(group, Signal::SIGTERM);
         }

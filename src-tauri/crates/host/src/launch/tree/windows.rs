@@ -51,7 +51,9 @@ pub fn spawn(mut command: Command, _: Setup) -> io::Result<(Child, Tree)> {
     let child = command.creation_flags(CREATE_NO_WINDOW | CREATE_SUSPENDED).kill_on_drop(true).spawn()?;
     let process = child.raw_handle().ok_or_else(|| io::Error::other("it exited at once"))?;
     // SAFETY: both handles are open.
-    check(unsafe { AssignProcessToJobObject(job.as_raw_handle(), process) != 0 && NtResumeProcess(process) >= 0 })?;
+    check(unsafe {
+        AssignProcessToJobObject(job.as_raw_handle(), process) != 0 && NtResumeProcess(process) >= 0
+    })?;
     Ok((child, Tree { job: Some(job) }))
 }
 
@@ -65,7 +67,9 @@ fn create_job() -> io::Result<OwnedHandle> {
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
     let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
     // SAFETY: `limits` is the structure that `class` calls for, and `size` its size.
-    check(unsafe { SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size) } != 0)?;
+    check(
+        unsafe { SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size) } != 0,
+    )?;
     Ok(job)
 }
 
