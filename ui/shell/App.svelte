@@ -1,0 +1,3 @@
+<script lang="ts"></script>
+
+<main><h1>Assent</h1></main>
