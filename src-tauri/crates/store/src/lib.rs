@@ -2,10 +2,15 @@
 //!
 //! Everything here is synchronous. The host calls it from blocking threads, [`activity::Log`] aside.
 
+pub mod activity;
+pub mod file;
 mod profile;
 pub mod servers;
+mod syntax;
+mod vault;
 
 pub use profile::{NoHome, Profile};
+pub use vault::{Records, Vault, VaultError};
 
 /// A new random identifier of 16 hexadecimal digits.
 pub fn random_id() -> String {
