@@ -10,6 +10,7 @@ mod syntax;
 mod vault;
 
 pub use profile::{NoHome, Profile};
+pub use syntax::SyntaxError;
 pub use vault::{Records, Vault, VaultError};
 
 /// A new random identifier of 16 hexadecimal digits.
