@@ -30,7 +30,7 @@ export type Caller<Set extends CommandSet<Set>> = <Name extends keyof Set>(
 ) => Promise<Set[Name]["result"]>;
 
 /** The Tauri commands, each of which carries one set. */
-export type Channel = "main_command" | "popup_command" | "shell_command" | "chat_command";
+export type Channel = "main_command" | "popup_command" | "shell_command" | "chat_command" | "frame_command";
 
 /** Gives the typed caller of a set, as in `commands<PopupCommands>("popup_command")`. */
 export function commands<Set extends CommandSet<Set>>(channel: Channel): Caller<Set> {
