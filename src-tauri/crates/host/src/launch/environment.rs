@@ -30,8 +30,12 @@ pub(super) fn minimal(user: &Environment) -> Environment {
 
 /// Whether a variable says where packages come from, or how to get there.
 pub(super) fn is_package_setting(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    listed(&[CERTIFICATES, PROXIES, REGISTRIES], &name) || name.starts_with("UV_INDEX_")
+    listed(&[CERTIFICATES, PROXIES], name) || is_registry_setting(name)
+}
+
+/// Whether a variable names a package registry, or a login to one.
+pub(super) fn is_registry_setting(name: &str) -> bool {
+    listed(&[REGISTRIES], name) || name.starts_with("UV_INDEX_")
 }
 
 fn listed(lists: &[&str], name: &str) -> bool {

@@ -19,7 +19,7 @@ pub use error::LaunchError;
 pub use package::unpinned_package;
 pub use process::Process;
 use program::Program;
-pub use sandbox::{Sandbox, SandboxHint, Support, blame_sandbox, propose, support};
+pub use sandbox::{Sandbox, SandboxHint, Support, blame_sandbox, forget, propose, support};
 
 /// Starts the server `id`, confined if `sandbox` is given. If it cannot be confined, it is not started.
 ///

@@ -93,3 +93,22 @@ fn locate(command: &str, path: Option<&OsString>, cwd: &Path) -> Result<PathBuf,
         }
     })
 }
+
+/// The script among an interpreter's arguments: the first source file that they name.
+pub(super) fn script(args: &[impl AsRef<OsStr>], cwd: &Path) -> Option<PathBuf> {
+    const ENDINGS: [&str; 12] = ["cjs", "dll", "jar", "js", "mjs", "mts", "php", "pl", "py", "rb", "sh", "ts"];
+    args.iter().map(|arg| absolute(arg, cwd)).find(|path| {
+        path.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending == *known)) && path.is_file()
+    })
+}
+
+/// Whether `path` is the home folder or holds it. Only the user can open that much to a server.
+pub(super) fn holds_home(path: &Path) -> bool {
+    home().is_ok_and(|home| real(&home).starts_with(real(path)))
+}
+
+/// `path` with symbolic links resolved as far as it exists.
+pub(super) fn real(path: &Path) -> PathBuf {
+    let resolve = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(resolve).map_or_else(|| path.into(), |real| real.components().collect())
+}

@@ -1,11 +1,18 @@
 //! Confines a local server to its runtime, a private home and what the user granted.
 
-use assent_store::Profile;
-use assent_store::servers::Local;
+mod blame;
+#[cfg_attr(not(unix), path = "unsupported.rs")]
+mod confine;
+mod hidden;
+mod propose;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{LaunchError, Process, Program};
+pub use blame::blame_sandbox;
+pub(super) use confine::spawn;
+pub use confine::{forget, support};
+pub use propose::propose;
 
 /// What the user granted a confined server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -39,27 +46,8 @@ pub struct SandboxHint {
     pub fix: Option<Sandbox>,
 }
 
-/// What confinement this computer has. The first call tries it out, which takes some milliseconds.
-pub fn support() -> Support {
-    Support { available: false, cuts_network: false, description: "This build has no sandbox.".into() }
-}
-
-/// The sandbox to offer for a new server.
-pub fn propose(_: &Local) -> Sandbox {
-    Sandbox { folders: Vec::new(), files: Vec::new(), network: true }
-}
-
-/// Whether the sandbox is the likely cause of `failure`, an error message or a server's stderr.
-pub fn blame_sandbox(_: &Sandbox, _: &Local, _failure: &str) -> Option<SandboxHint> {
-    None
-}
-
-pub(super) async fn spawn(
-    _: &Profile,
-    _: &str,
-    _: &Local,
-    _: Program,
-    _: &Sandbox,
-) -> Result<Process, LaunchError> {
-    Err(LaunchError::CannotConfine(support().description))
+impl Support {
+    fn none(description: String) -> Self {
+        Self { available: false, cuts_network: false, description }
+    }
 }

@@ -18,7 +18,7 @@ exec 9>&2 2>/dev/null
 trap : HUP INT TERM
 (
     trap '' HUP INT TERM
-    exec <&3 >/dev/null 4<&- 5<&- 9>&-
+    exec <&3 >/dev/null 4<&- 9>&-
     read -r _
     read -r watcher _ </proc/self/stat
     # Without a list of children there is only the process group.
