@@ -96,7 +96,8 @@ fn locate(command: &str, path: Option<&OsString>, cwd: &Path) -> Result<PathBuf,
 
 /// The script among an interpreter's arguments: the first source file that they name.
 pub(super) fn script(args: &[impl AsRef<OsStr>], cwd: &Path) -> Option<PathBuf> {
-    const ENDINGS: [&str; 12] = ["cjs", "dll", "jar", "js", "mjs", "mts", "php", "pl", "py", "rb", "sh", "ts"];
+    const ENDINGS: [&str; 12] =
+        ["cjs", "dll", "jar", "js", "mjs", "mts", "php", "pl", "py", "rb", "sh", "ts"];
     args.iter().map(|arg| absolute(arg, cwd)).find(|path| {
         path.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending == *known)) && path.is_file()
     })

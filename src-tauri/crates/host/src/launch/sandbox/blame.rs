@@ -19,7 +19,10 @@ const MOST_PATHS_IN_LINE: usize = 8;
 const BEYOND_ANY_SANDBOX: &[(&str, &[&str])] = &[
     ("Docker", &["docker daemon", "docker.sock", "docker api", "podman.sock", "podman socket"]),
     ("the GitHub CLI's login", &["gh auth login"]),
-    ("a browser", &["browsertype.launch", "launch the browser", "could not find chrome", "chromium distribution"]),
+    (
+        "a browser",
+        &["browsertype.launch", "launch the browser", "could not find chrome", "chromium distribution"],
+    ),
     ("the display", &["open display", "$display", "x server", "wayland_display"]),
     ("the keychain or session bus", &["dbus", "d-bus", "org.freedesktop.secrets", "keyring backend"]),
     ("your SSH keys", &["permission denied (publickey", "ssh_auth_sock", "host key verification failed"]),
@@ -49,14 +52,19 @@ const NEVER_MISSING: &[&str] = &["/bin", "/dev", "/lib", "/sbin", "/sys", "/usr"
 
 /// Whether the sandbox is the likely cause of `failure`, an error message or a server's stderr.
 pub fn blame_sandbox(sandbox: &Sandbox, local: &Local, failure: &str) -> Option<SandboxHint> {
-    let lines: Vec<&str> =
-        failure.lines().rev().take(MOST_LINES).map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)]).collect();
+    let lines: Vec<&str> = failure
+        .lines()
+        .rev()
+        .take(MOST_LINES)
+        .map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)])
+        .collect();
     let mentions = |signs: &[&str]| lines.iter().any(|line| has(line, signs));
 
     let is_docker = ["docker", "podman"].iter().any(|name| Path::new(&local.command).ends_with(name));
     let beyond = BEYOND_ANY_SANDBOX.iter().find(|(_, signs)| mentions(signs)).map(|(what, _)| *what);
     if let Some(what) = is_docker.then_some("Docker").or(beyond) {
-        let reason = format!("The server seems to need {what}, which it can have only when it runs unconfined.");
+        let reason =
+            format!("The server seems to need {what}, which it can have only when it runs unconfined.");
         return Some(SandboxHint { reason, fix: None });
     }
     if !sandbox.network && mentions(NO_NETWORK) {
@@ -64,9 +72,10 @@ pub fn blame_sandbox(sandbox: &Sandbox, local: &Local, failure: &str) -> Option<
         return Some(SandboxHint { reason, fix: Some(Sandbox { network: true, ..sandbox.clone() }) });
     }
     let hidden = Hidden::new(Profile::current().ok().as_ref(), &program::home().ok()?);
-    lines.iter().filter(|line| has(line, READ_ONLY) || has(line, DENIED) || has(line, ABSENT)).find_map(|line| {
-        paths_in(line).find_map(|path| open_up(sandbox, &hidden, &path, line))
-    })
+    lines
+        .iter()
+        .filter(|line| has(line, READ_ONLY) || has(line, DENIED) || has(line, ABSENT))
+        .find_map(|line| paths_in(line).find_map(|path| open_up(sandbox, &hidden, &path, line)))
 }
 
 /// The hint for a path that `line` complains of, if granting it would change anything.
@@ -77,7 +86,11 @@ fn open_up(sandbox: &Sandbox, hidden: &Hidden, path: &Path, line: &str) -> Optio
     let target = if writing && !path.is_dir() { path.parent()? } else { path };
     let place = real(target);
     let private = hidden.forbids(&real(path)) || hidden.unless_named.iter().any(|it| place.starts_with(it));
-    if private || !target.exists() || holds_home(target) || NEVER_MISSING.iter().any(|it| place.starts_with(it)) {
+    if private
+        || !target.exists()
+        || holds_home(target)
+        || NEVER_MISSING.iter().any(|it| place.starts_with(it))
+    {
         return None;
     }
     if target.is_dir() {
@@ -85,7 +98,8 @@ fn open_up(sandbox: &Sandbox, hidden: &Hidden, path: &Path, line: &str) -> Optio
         fix.allow_writing(target);
     }
     let verb = if writing { "write to" } else { "open" };
-    let reason = format!("The server tried to {verb} {}, which its sandbox does not allow.", target.display());
+    let reason =
+        format!("The server tried to {verb} {}, which its sandbox does not allow.", target.display());
     (fix != *sandbox).then_some(SandboxHint { reason, fix: Some(fix) })
 }
 

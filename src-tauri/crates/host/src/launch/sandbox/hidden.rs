@@ -73,12 +73,16 @@ impl Hidden {
             let usual = [home.join(usual), home.join("Library/Application Support")];
             usual.into_iter().chain(env::var_os(variable).map(PathBuf::from)).collect()
         };
-        let (settings, data) = (folders("XDG_CONFIG_HOME", ".config"), folders("XDG_DATA_HOME", ".local/share"));
+        let (settings, data) =
+            (folders("XDG_CONFIG_HOME", ".config"), folders("XDG_DATA_HOME", ".local/share"));
         let home = [home.to_owned()];
 
         let mut always = within(&home, IN_HOME.iter().chain(IN_PROJECTS).copied());
         always.extend(within(&home, START_UP_FILES.split_whitespace()));
-        always.extend(within(&settings, IN_SETTINGS.iter().copied().chain(START_UP_FOLDERS.split_whitespace())));
+        always.extend(within(
+            &settings,
+            IN_SETTINGS.iter().copied().chain(START_UP_FOLDERS.split_whitespace()),
+        ));
         always.extend(within(&data, IN_DATA.iter().copied()));
         always.extend(IN_SYSTEM.iter().map(PathBuf::from));
         always.extend(IN_VARIABLES.iter().filter_map(env::var_os).map(PathBuf::from));
@@ -86,18 +90,22 @@ impl Hidden {
         if let Some(profile) = profile {
             let own = [profile.config_dir(), profile.data_dir(), profile.cache_dir(), profile.log_dir()];
             always.extend(own.map(PathBuf::from));
-            always.extend([profile.run_dir().into()].into_iter().chain(profile.socket().parent().map(Into::into)));
+            always.extend(
+                [profile.run_dir().into()].into_iter().chain(profile.socket().parent().map(Into::into)),
+            );
         }
         let mut unless_named = within(&home, PRIVATE_IN_HOME.split_whitespace());
         unless_named.extend(within(&settings, PRIVATE_IN_SETTINGS.split_whitespace()));
 
-        let resolve = |paths: Vec<PathBuf>| paths.iter().filter(|path| path.is_absolute()).map(|it| real(it)).collect();
+        let resolve =
+            |paths: Vec<PathBuf>| paths.iter().filter(|path| path.is_absolute()).map(|it| real(it)).collect();
         Self { always: resolve(always), unless_named: resolve(unless_named) }
     }
 
     /// Whether the real path `path` is something that no grant opens.
     pub fn forbids(&self, path: &Path) -> bool {
-        self.always.iter().any(|hidden| path.starts_with(hidden)) || IN_PROJECTS.iter().any(|list| path.ends_with(list))
+        self.always.iter().any(|hidden| path.starts_with(hidden))
+            || IN_PROJECTS.iter().any(|list| path.ends_with(list))
     }
 }
 

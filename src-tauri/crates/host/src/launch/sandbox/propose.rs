@@ -49,12 +49,18 @@ fn paths_in(text: &str, cwd: &Path) -> Vec<PathBuf> {
         return vec![whole];
     }
     let parts: Vec<&str> = text.split([',', if cfg!(windows) { ';' } else { ':' }]).map(str::trim).collect();
-    if parts.iter().all(|part| is_path(part)) { parts.iter().map(|it| absolute(it, cwd)).collect() } else { Vec::new() }
+    if parts.iter().all(|part| is_path(part)) {
+        parts.iter().map(|it| absolute(it, cwd)).collect()
+    } else {
+        Vec::new()
+    }
 }
 
 /// A file that does not exist yet is one that the server will make.
 fn folder_for_new_file(path: &Path) -> Option<&Path> {
-    path.parent().filter(|folder| !path.exists() && path.extension().is_some() && folder.is_dir() && !holds_home(folder))
+    path.parent().filter(|folder| {
+        !path.exists() && path.extension().is_some() && folder.is_dir() && !holds_home(folder)
+    })
 }
 
 impl Sandbox {

@@ -9,7 +9,10 @@ kill_children() {
     read -r children <"/proc/$$/task/$$/children"
     none=1
     for child in $children; do
-        [ "$child" = "$watcher" ] || { kill -KILL "$child" && none=0; }
+        [ "$child" != "$watcher" ] || continue
+        # One that has died meanwhile counts too, since it may have left orphans.
+        kill -KILL "$child"
+        none=0
     done
     return $none
 }
@@ -18,7 +21,7 @@ exec 9>&2 2>/dev/null
 trap : HUP INT TERM
 (
     trap '' HUP INT TERM
-    exec <&3 >/dev/null 4<&- 9>&-
+    exec <&3 >/dev/null 4<&- 5<&- 9>&-
     read -r _
     read -r watcher _ </proc/self/stat
     # Without a list of children there is only the process group.

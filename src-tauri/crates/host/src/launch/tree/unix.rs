@@ -26,8 +26,8 @@ static KEEPER: LazyLock<String> = LazyLock::new(|| {
 /// What a sandbox adds to a start.
 #[derive(Default)]
 pub struct Setup {
-    /// Open in the program as descriptor 4.
-    pub descriptor: Option<OwnedFd>,
+    /// Open in the program as descriptors 4 and 5.
+    pub descriptors: Vec<OwnedFd>,
     /// Runs between fork and exec, so it must not allocate or lock.
     pub restrict: Option<Box<dyn FnMut() -> io::Result<()> + Send + Sync>>,
     /// The program is a wrapper that runs the server in a session of its own.
@@ -77,10 +77,10 @@ pub fn command(program: &Path) -> Command {
 
 #[allow(unsafe_code)]
 pub fn spawn(mut command: Command, setup: Setup) -> io::Result<(Child, Tree)> {
-    let Setup { descriptor, mut restrict, wrapper } = setup;
+    let Setup { descriptors, mut restrict, wrapper } = setup;
     let (watched, lifeline) = io::pipe()?;
     let mut parked = Vec::new();
-    for descriptor in std::iter::once(watched.into()).chain(descriptor) {
+    for descriptor in std::iter::once(watched.into()).chain(descriptors) {
         let copy = fcntl(&descriptor, FcntlArg::F_DUPFD_CLOEXEC(PARKED))?;
         // SAFETY: the descriptor is new, so nothing else owns it.
         parked.push(unsafe { OwnedFd::from_raw_fd(copy) });

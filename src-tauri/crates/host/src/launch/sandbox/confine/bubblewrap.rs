@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Seek, Write};
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -17,7 +18,8 @@ use crate::launch::environment::Environment;
 use crate::launch::program::real;
 use crate::launch::tree::Setup;
 
-const ISOLATION: [&str; 6] = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent"];
+const ISOLATION: [&str; 6] =
+    ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent"];
 const OWN_VIEWS: [&str; 4] = ["--proc", "/proc", "--dev", "/dev"];
 
 /// Finds bubblewrap and tries it. The error completes a sentence.
@@ -27,7 +29,8 @@ pub(super) fn probe() -> Result<PathBuf, String> {
     let bwrap = bwrap.map_err(|_| "the package bubblewrap is not installed")?;
     let mut trial = Command::new(&bwrap);
     trial.args(ISOLATION).args(["--ro-bind", "/", "/"]).args(OWN_VIEWS).args(["/bin/sh", "-c", ":"]);
-    let output = trial.env_clear().stdin(Stdio::null()).output().map_err(|it| format!("bubblewrap failed ({it})"))?;
+    let output =
+        trial.env_clear().stdin(Stdio::null()).output().map_err(|it| format!("bubblewrap failed ({it})"))?;
     if !output.status.success() {
         let said = String::from_utf8_lossy(&output.stderr);
         return Err(format!("this system refuses bubblewrap its namespaces ({})", said.trim()));
@@ -44,10 +47,7 @@ pub(super) fn wrap(bwrap: &Path, plan: &Plan, program: Program) -> io::Result<(P
     for (name, value) in &program.env {
         options.add([OsStr::new("--setenv"), name.as_ref(), value])?;
     }
-    // Through a file in memory, as anyone can read a command line.
-    let mut file = File::from(memfd_create("options", MFdFlags::MFD_CLOEXEC)?);
-    file.write_all(&options.0)?;
-    file.rewind()?;
+    options.add(["--seccomp", "5"])?;
 
     let scope = plan.network.then(landlock::abstract_socket_scope).flatten();
     let allowed = match (plan.network, &scope) {
@@ -55,9 +55,23 @@ pub(super) fn wrap(bwrap: &Path, plan: &Plan, program: Program) -> io::Result<(P
         (true, None) => Allowed::Internet,
         (true, Some(_)) => Allowed::InternetAndUnix,
     };
-    let setup = Setup { descriptor: Some(file.into()), wrapper: true, ..sockets::restricted(allowed, scope)? };
-    let args = ["--args".into(), "4".into(), "--".into(), program.path.into()].into_iter().chain(program.args);
-    Ok((Program { path: bwrap.into(), args: args.collect(), cwd: "/".into(), env: Environment::new() }, setup))
+    // The options go through a file in memory, as anyone can read a command line.
+    let descriptors = vec![in_memory(&options.0)?, in_memory(&sockets::compiled(allowed)?)?];
+    let restrict = Box::new(move || scope.as_ref().map_or(Ok(()), landlock::enforce));
+    let setup = Setup { descriptors, restrict: Some(restrict), wrapper: true };
+    let args =
+        ["--args".into(), "4".into(), "--".into(), program.path.into()].into_iter().chain(program.args);
+    Ok((
+        Program { path: bwrap.into(), args: args.collect(), cwd: "/".into(), env: Environment::new() },
+        setup,
+    ))
+}
+
+fn in_memory(bytes: &[u8]) -> io::Result<OwnedFd> {
+    let mut file = File::from(memfd_create("sandbox", MFdFlags::MFD_CLOEXEC)?);
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file.into())
 }
 
 enum Mount<'a> {
@@ -72,7 +86,8 @@ enum Mount<'a> {
 fn mounts<'a>(plan: &'a Plan, cwd: &'a Path) -> BTreeMap<&'a Path, Mount<'a>> {
     let mut mounts = BTreeMap::new();
     let unseen = |path: &Path| plan.access(path) == Access::None;
-    let stand_ins = [(cwd, Mount::Empty), (Path::new("/tmp"), Mount::Scratch), (&plan.real_home, Mount::PrivateHome)];
+    let stand_ins =
+        [(cwd, Mount::Empty), (Path::new("/tmp"), Mount::Scratch), (&plan.real_home, Mount::PrivateHome)];
     mounts.extend(stand_ins.into_iter().filter(|(path, _)| unseen(path)));
     for (link, target) in plan.links.iter().filter(|(link, _)| unseen(link)) {
         mounts.insert(link.as_path(), Mount::Link(target));

@@ -33,7 +33,9 @@ impl Step {
     pub fn of(local: &Local, program: &Program) -> Option<Self> {
         let fetch = Fetch::parse(&local.command, &local.args)?;
         let in_project = |name: &str| {
-            let installed = |folder: &std::path::Path| folder.join(name).exists() || folder.join(".bin").join(name).exists();
+            let installed = |folder: &std::path::Path| {
+                folder.join(name).exists() || folder.join(".bin").join(name).exists()
+            };
             fetch.runner == Runner::Npx && installed(&program.cwd.join("node_modules"))
         };
         if fetch.packages().is_empty() || in_project(fetch.target) {
@@ -66,7 +68,9 @@ impl Step {
         let (cache, home, done) = (place.join("cache"), place.join("home"), place.join("installed"));
         fs::create_dir_all(&place)?;
         let lock = File::create(place.join("lock"))?;
-        let _lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await.map_err(io::Error::other)??;
+        let _lock = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock))
+            .await
+            .map_err(io::Error::other)??;
         if done.exists() && cache.exists() {
             return Ok(cache);
         }
@@ -74,7 +78,9 @@ impl Step {
 
         let user = login::environment().await;
         let mut env = environment::minimal(user);
-        env.extend(user.iter().filter(|(name, _)| settings.mention(name)).map(|(k, v)| (k.clone(), v.clone())));
+        env.extend(
+            user.iter().filter(|(name, _)| settings.mention(name)).map(|(k, v)| (k.clone(), v.clone())),
+        );
         env.extend(program.env);
         program.env = env;
         let cell = Cell {

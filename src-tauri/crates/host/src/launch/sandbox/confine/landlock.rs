@@ -1,6 +1,6 @@
 //! Confinement with Landlock, for systems that refuse user namespaces.
 
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::Path;
 use std::{fs, io};
 
@@ -43,7 +43,21 @@ pub(super) fn wrap(plan: &Plan, mut program: Program) -> io::Result<(Program, Se
     let ruleset = Option::from(ruleset).ok_or_else(|| io::Error::other("Landlock is not enforced."))?;
     // Landlock does not stop a connection to a socket file, so there are no Unix sockets at all.
     let allowed = if plan.network { Allowed::Internet } else { Allowed::Nothing };
-    Ok((program, sockets::restricted(allowed, Some(ruleset))?))
+    let filter = sockets::filter(allowed).map_err(io::Error::other)?;
+    let restrict = move || {
+        enforce(&ruleset)?;
+        seccompiler::apply_filter(&filter).map_err(|_| io::Error::last_os_error())
+    };
+    Ok((program, Setup { restrict: Some(Box::new(restrict)), ..Setup::default() }))
+}
+
+/// Binds this process to `ruleset`. Unlike the library's own way, it is safe between fork and exec.
+#[allow(unsafe_code)]
+pub(super) fn enforce(ruleset: &OwnedFd) -> io::Result<()> {
+    nix::sys::prctl::set_no_new_privs()?;
+    // SAFETY: the call takes a descriptor and flags, and touches no memory.
+    let result = unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) };
+    Ok(nix::errno::Errno::result(result).map(drop)?)
 }
 
 fn ruleset() -> Result<RulesetCreated, RulesetError> {
@@ -55,7 +69,12 @@ fn ruleset() -> Result<RulesetCreated, RulesetError> {
 
 /// Landlock only adds rights. A folder that holds something hidden can be listed, and its other entries
 /// are granted one by one.
-fn allow_around_hidden(ruleset: &mut RulesetCreated, plan: &Plan, path: &Path, access: Access) -> io::Result<()> {
+fn allow_around_hidden(
+    ruleset: &mut RulesetCreated,
+    plan: &Plan,
+    path: &Path,
+    access: Access,
+) -> io::Result<()> {
     if access == Access::None {
         return Ok(());
     }

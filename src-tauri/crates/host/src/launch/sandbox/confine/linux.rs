@@ -15,11 +15,14 @@ pub(super) enum Backend {
 
 impl Backend {
     pub fn probe() -> Result<Self, String> {
-        sockets::filter(sockets::Allowed::Nothing).map_err(|error| format!("System calls cannot be filtered: {error}."))?;
+        sockets::filter(sockets::Allowed::Nothing)
+            .map_err(|error| format!("System calls cannot be filtered: {error}."))?;
         match bubblewrap::probe() {
             Ok(bwrap) => Ok(Self::Bubblewrap(bwrap)),
             Err(why) if landlock::available() => Ok(Self::Landlock(why)),
-            Err(why) => Err(format!("There is no sandbox: {why}, and the kernel has no Landlock (Linux 6.2 or later).")),
+            Err(why) => Err(format!(
+                "There is no sandbox: {why}, and the kernel has no Landlock (Linux 6.2 or later)."
+            )),
         }
     }
 

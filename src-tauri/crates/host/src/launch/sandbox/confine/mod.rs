@@ -69,7 +69,11 @@ pub(in crate::launch) async fn spawn(
         None => folders.cache(),
     };
     let (profile, sandbox, copies) = (profile.clone(), sandbox.clone(), settings.without_logins());
-    start(Cell { profile, sandbox, home: folders.home(), cache, copies, extra: settings.named_paths() }, program).await
+    start(
+        Cell { profile, sandbox, home: folders.home(), cache, copies, extra: settings.named_paths() },
+        program,
+    )
+    .await
 }
 
 /// All that one confined process gets.
@@ -102,7 +106,8 @@ impl Cell {
         let home = program::home()?;
         std::fs::create_dir_all(&self.home)?;
         std::fs::create_dir_all(&self.cache)?;
-        let mut plan = Plan::new(&home, &self.home, self.sandbox.network, Hidden::new(Some(&self.profile), &home));
+        let mut plan =
+            Plan::new(&home, &self.home, self.sandbox.network, Hidden::new(Some(&self.profile), &home));
         for folder in self.sandbox.folders.iter().map(|folder| absolute(folder, &home)) {
             // Otherwise the server would make it afresh in its private space, and the user's data would land there.
             if !folder.exists() {

@@ -34,8 +34,15 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(home: &Path, private_home: &Path, network: bool, hidden: Hidden) -> Self {
         let (rules, links, granted) = Default::default();
-        let mut plan =
-            Self { rules, links, granted, real_home: real(home), private_home: real(private_home), network, hidden };
+        let mut plan = Self {
+            rules,
+            links,
+            granted,
+            real_home: real(home),
+            private_home: real(private_home),
+            network,
+            hidden,
+        };
         plan.note_links(home);
         plan
     }
@@ -73,7 +80,8 @@ impl Plan {
     /// Hides what must stay hidden within all that was opened, then opens the private cache.
     pub fn finish(&mut self, cache: &Path) {
         let opened = self.rules.keys().flat_map(|folder| IN_PROJECTS.iter().map(|list| folder.join(list)));
-        let mut hide: Vec<PathBuf> = opened.chain(project_lists(&self.granted)).map(|list| real(&list)).collect();
+        let mut hide: Vec<PathBuf> =
+            opened.chain(project_lists(&self.granted)).map(|list| real(&list)).collect();
         hide.extend(self.hidden.always.iter().cloned());
         hide.extend(self.hidden.unless_named.iter().filter(|path| !self.rules.contains_key(*path)).cloned());
         hide.sort();

@@ -12,7 +12,8 @@ const NOTE: &str = "# Assent made this file so that a sandboxed server cannot. I
 
 pub(super) fn start_up_files(plan: &Plan, program: &Program) -> io::Result<()> {
     let home = &plan.real_home;
-    let could_create = |path: &std::path::Path| plan.access(path) == Access::Write && path.symlink_metadata().is_err();
+    let could_create =
+        |path: &std::path::Path| plan.access(path) == Access::Write && path.symlink_metadata().is_err();
     for folder in START_UP_FOLDERS.split_whitespace().map(|name| real(&home.join(".config").join(name))) {
         if could_create(&folder) {
             fs::create_dir_all(folder)?;

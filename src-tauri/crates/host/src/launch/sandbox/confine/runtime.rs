@@ -22,13 +22,21 @@ const COMPANIONS: [&str; 5] = ["asdf", "node", "npx", "python3", "uv"];
 const PREFIX_FOLDERS: [&str; 8] = ["bin", "conf", "include", "lib", "lib64", "libexec", "share", "ssl"];
 /// Where version managers read which version the user chose.
 const VERSION_FILES: [&str; 3] = [".config/mise/config.toml", ".python-version", ".tool-versions"];
-const PROJECT_FILES: [&str; 7] =
-    ["Gemfile", "composer.json", "deno.json", "package.json", "pyproject.toml", "requirements.txt", "setup.py"];
+const PROJECT_FILES: [&str; 7] = [
+    "Gemfile",
+    "composer.json",
+    "deno.json",
+    "package.json",
+    "pyproject.toml",
+    "requirements.txt",
+    "setup.py",
+];
 const MOST_NEIGHBOURS: usize = 200;
 
 /// The folders of /etc whose names hold a version.
 pub(super) fn versioned() -> impl Iterator<Item = PathBuf> {
-    children(Path::new("/etc")).filter(|path| VERSIONED_IN_ETC.iter().any(|start| name(path).starts_with(start)))
+    children(Path::new("/etc"))
+        .filter(|path| VERSIONED_IN_ETC.iter().any(|start| name(path).starts_with(start)))
 }
 
 /// The paths beyond [`SYSTEM`] that `program` must read. Some may not exist.
@@ -69,7 +77,8 @@ impl Search<'_> {
 
     /// What was installed together with an executable.
     fn installation(&mut self, executable: &Path) {
-        let Some((folder, prefix)) = executable.parent().and_then(|folder| Some((folder, folder.parent()?))) else {
+        let Some((folder, prefix)) = executable.parent().and_then(|folder| Some((folder, folder.parent()?)))
+        else {
             return;
         };
         if prefix.join("pyvenv.cfg").is_file() {
@@ -91,7 +100,8 @@ impl Search<'_> {
         }
         self.executable(&root.join("bin/python"));
         for line in lines(&root.join("pyvenv.cfg")) {
-            if let Some(("home", base)) = line.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+            if let Some(("home", base)) = line.split_once('=').map(|(key, value)| (key.trim(), value.trim()))
+            {
                 self.installation(&Path::new(base).join("python"));
             }
         }
@@ -117,11 +127,14 @@ impl Search<'_> {
     /// Adds the project that holds `script`, if there is one, and the `node_modules` that Node would search.
     fn project(&mut self, script: &Path) -> bool {
         let holders = || script.ancestors().skip(1);
-        if holders().any(|folder| self.found.contains(folder)) && !holders().any(|it| name(it) == "node_modules") {
+        if holders().any(|folder| self.found.contains(folder))
+            && !holders().any(|it| name(it) == "node_modules")
+        {
             return true;
         }
         self.found.extend(holders().map(|folder| folder.join("node_modules")).filter(|it| it.is_dir()));
-        let mut below_home = holders().take_while(|folder| !holds_home(folder) && name(folder) != "node_modules");
+        let mut below_home =
+            holders().take_while(|folder| !holds_home(folder) && name(folder) != "node_modules");
         let project = below_home.find(|folder| is_project(folder));
         self.found.extend(project.map(PathBuf::from));
         project.is_some()

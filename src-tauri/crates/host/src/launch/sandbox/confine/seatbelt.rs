@@ -36,7 +36,9 @@ fn options(plan: &Plan) -> Vec<OsString> {
         let place = format!("(subpath (param \"P{number}\"))");
         profile += &match access {
             Access::None => format!("(deny file-read-data file-write* {place})\n"),
-            Access::Read => format!("(allow file-read* file-map-executable {place})\n(deny file-write* {place})\n"),
+            Access::Read => {
+                format!("(allow file-read* file-map-executable {place})\n(deny file-write* {place})\n")
+            }
             Access::Write => format!("(allow file-read* file-map-executable file-write* {place})\n"),
         };
         let mut parameter = OsString::from(format!("P{number}="));
@@ -65,7 +67,10 @@ mod backend {
 
     impl Backend {
         pub fn probe() -> Result<Self, String> {
-            Path::new(SANDBOX_EXEC).exists().then_some(Self).ok_or_else(|| "This system has no sandbox.".into())
+            Path::new(SANDBOX_EXEC)
+                .exists()
+                .then_some(Self)
+                .ok_or_else(|| "This system has no sandbox.".into())
         }
 
         pub fn support(&self) -> Support {
@@ -74,7 +79,11 @@ mod backend {
             Support { available: true, cuts_network: false, description: description.into() }
         }
 
-        pub(in super::super) fn wrap(&self, plan: &Plan, mut program: Program) -> Result<(Program, Setup), LaunchError> {
+        pub(in super::super) fn wrap(
+            &self,
+            plan: &Plan,
+            mut program: Program,
+        ) -> Result<(Program, Setup), LaunchError> {
             private::move_home(plan, &mut program)?;
             let args = options(plan).into_iter().chain([program.path.into()]).chain(program.args).collect();
             Ok((Program { path: SANDBOX_EXEC.into(), args, ..program }, Setup::default()))
@@ -92,7 +101,8 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let folder = root.path().join("\")) (allow default)");
         std::fs::create_dir(&folder).unwrap();
-        let mut plan = Plan::new(root.path(), &root.path().join("home"), false, Hidden::new(None, root.path()));
+        let mut plan =
+            Plan::new(root.path(), &root.path().join("home"), false, Hidden::new(None, root.path()));
         plan.grant(&folder, Access::Write);
         let options = options(&plan);
         let profile = options.last().unwrap().to_str().unwrap();

@@ -42,7 +42,8 @@ impl Settings {
 
     pub fn without_logins(&self) -> Vec<(&'static str, String)> {
         let packages = self.packages.iter().map(|(name, text)| {
-            let kept = text.lines().filter(|line| !is_login(pair(line).0) && !line.trim().starts_with(['#', ';']));
+            let kept =
+                text.lines().filter(|line| !is_login(pair(line).0) && !line.trim().starts_with(['#', ';']));
             (*name, kept.map(|line| without_logins(line) + "\n").collect())
         });
         let git = self.git.iter().map(|(name, text)| {
@@ -76,7 +77,9 @@ impl Settings {
         let own_registry = self.pairs().any(|(key, _)| key.ends_with("registry"))
             || env.keys().any(|name| name.eq_ignore_ascii_case("npm_config_registry"));
         *env != before
-            || self.pairs().any(|(key, value)| (own_registry && is_login(key)) || without_logins(value) != value)
+            || self
+                .pairs()
+                .any(|(key, value)| (own_registry && is_login(key)) || without_logins(value) != value)
     }
 
     fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
 
 use libc::{AF_INET, AF_INET6, AF_NETLINK, AF_UNIX, SOCK_DGRAM, SOCK_RAW};
 use seccompiler::{
     BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
 };
-
-use crate::launch::tree::Setup;
 
 /// The bits of a socket's type that are not flags.
 const TYPE_MASK: u64 = 0xf;
@@ -68,18 +65,10 @@ pub(super) fn filter(allowed: Allowed) -> Result<BpfProgram, BackendError> {
     SeccompFilter::new(refused, SeccompAction::Allow, refuse, std::env::consts::ARCH.try_into()?)?.try_into()
 }
 
-/// A start that is bound by the filter and, if given, by a Landlock ruleset.
-#[allow(unsafe_code)]
-pub(super) fn restricted(allowed: Allowed, ruleset: Option<OwnedFd>) -> io::Result<Setup> {
-    let filter = filter(allowed).map_err(io::Error::other)?;
-    let restrict = move || {
-        // This also sets `no_new_privs`, which Landlock requires.
-        seccompiler::apply_filter(&filter).map_err(|_| io::Error::last_os_error())?;
-        if let Some(ruleset) = &ruleset {
-            // SAFETY: the call takes a descriptor and flags, and touches no memory.
-            nix::errno::Errno::result(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })?;
-        }
-        Ok(())
-    };
-    Ok(Setup { restrict: Some(Box::new(restrict)), ..Setup::default() })
+/// The filter as the kernel, and so bubblewrap, reads it.
+pub(super) fn compiled(allowed: Allowed) -> io::Result<Vec<u8>> {
+    let steps = filter(allowed).map_err(io::Error::other)?.into_iter();
+    Ok(steps
+        .flat_map(|it| [&it.code.to_ne_bytes()[..], &[it.jt, it.jf], &it.k.to_ne_bytes()].concat())
+        .collect())
 }
