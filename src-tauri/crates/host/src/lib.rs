@@ -1,3 +1,4 @@
 //! The gate, the server clients and the gateway for apps.
 
+pub mod client;
 pub mod launch;
