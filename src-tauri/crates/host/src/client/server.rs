@@ -43,7 +43,7 @@ impl Server {
             Transport::Remote(remote) => OAuth::new(remote, hooks.clone()).map(Arc::new),
             Transport::Local(_) => None,
         };
-        let log = Log::new(Vec::new());
+        let log = Log::new(target.transport.secrets());
         Self { target, hooks, log, oauth, freshness: Mutex::default() }
     }
 
