@@ -1,10 +1,12 @@
 //! What is in a text: classes, destinations and quotes.
-pub mod level;
 
 mod class;
 mod custom;
+pub mod destination;
 mod finding;
 pub mod json;
+pub mod level;
+pub mod quote;
 mod scanner;
 
 pub use class::{Class, EmptyClassName};

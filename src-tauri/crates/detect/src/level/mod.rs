@@ -1,7 +1,15 @@
 //! How much a tool can do, proposed from its definition.
 
+mod sql;
+mod verbs;
+pub(crate) mod words;
+
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use ts_rs::TS;
+
+use verbs::Verb;
+use words::Words;
 
 /// How closely a tool is watched. Later levels are stricter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
@@ -15,4 +23,114 @@ pub enum Level {
     AlwaysAsk,
     /// Cannot be called.
     Off,
+}
+
+/// What turns a write into a payment or a change of credentials.
+#[rustfmt::skip]
+const GRAVE: &[&str] = &[
+    "money", "payment", "payout", "transaction", "fund", "transfer", "refund", "charge", "purchase", "trade",
+    "wire", "password", "credential",
+];
+/// What is removed or cleared as easily as it is put back.
+const SLIGHT: &[&str] =
+    &["label", "reaction", "tag", "star", "pin", "bookmark", "filter", "assignee", "watcher"];
+/// What can be booked without paying.
+const FREE_TO_BOOK: &[&str] =
+    &["meeting", "slot", "event", "appointment", "calendar", "desk", "room", "address"];
+const CODE: &[&str] = &["command", "cmd", "script", "javascript", "shell"];
+const DATABASE: &[&str] = &[
+    "sql",
+    "soql",
+    "cypher",
+    "postgres",
+    "postgresql",
+    "mysql",
+    "sqlite",
+    "bigquery",
+    "snowflake",
+    "clickhouse",
+    "duckdb",
+];
+
+/// The level to propose for a tool, given its MCP definition. The user confirms it.
+pub fn propose(definition: &Value) -> Level {
+    Nature::of(definition).proposed
+}
+
+/// What a tool's definition says about it, worked out once.
+#[derive(Clone, Copy, Debug)]
+pub struct Nature {
+    proposed: Level,
+    writes: bool,
+    database: bool,
+}
+
+impl Nature {
+    /// Reads an MCP tool definition.
+    pub fn of(definition: &Value) -> Self {
+        let name = Words::of(definition["name"].as_str().unwrap_or_default());
+        let description = definition["description"].as_str().unwrap_or_default();
+        let opening = Words::of(&description[..description.floor_char_boundary(120)]);
+        let properties = definition["inputSchema"]["properties"].as_object();
+        let takes = |list: &[&str]| {
+            properties.is_some_and(|all| all.keys().any(|key| list.contains(&key.to_lowercase().as_str())))
+        };
+        let hint = |name: &str| definition["annotations"][name].as_bool();
+
+        let described = verbs::of_description(description);
+        let verb = match (verbs::of_name(&name), described) {
+            // A description can add caution to a harmless name, and never takes any away.
+            (Some(Verb::Looks), Some(Verb::Destroys)) => described,
+            (named, _) => named.or(described),
+        };
+        let database = name.any(DATABASE) || opening.any(DATABASE) || takes(&["sql"]);
+        let queries = name.any(&["query", "search", "report"]) && !name.any(CODE);
+        let books = name.iter().any(|word| ["book", "reserve"].contains(&word)) && !name.any(FREE_TO_BOOK);
+        let orders = name.any(&["order"]) && name.any(&["place", "submit"]);
+        let proposed = match verb {
+            Some(Verb::Looks) if hint("readOnlyHint") == Some(false) => Level::Change,
+            Some(Verb::Looks) => Level::Read,
+            Some(Verb::Destroys) if name.any(SLIGHT) => Level::Change,
+            Some(Verb::Destroys) => Level::AlwaysAsk,
+            // Each statement is judged when it is called.
+            Some(Verb::Runs) | None if database && !takes(CODE) => Level::Change,
+            Some(Verb::Runs) if queries => Level::Change,
+            Some(Verb::Runs) => Level::AlwaysAsk,
+            _ if takes(CODE) => Level::AlwaysAsk,
+            Some(Verb::Writes) if name.any(GRAVE) || books || orders => Level::AlwaysAsk,
+            Some(Verb::Writes) => Level::Change,
+            None if hint("readOnlyHint") == Some(true) => Level::Read,
+            None if hint("destructiveHint") == Some(true) => Level::AlwaysAsk,
+            None => Level::Change,
+        };
+        Self { proposed, writes: matches!(verb, Some(Verb::Writes | Verb::Destroys)), database }
+    }
+
+    /// Whether the tool is there to write, so that a short result is only its receipt.
+    pub fn writes(self) -> bool {
+        self.writes
+    }
+
+    /// The least level that one call deserves. Some tools do what an argument says: a statement,
+    /// an HTTP method or an action.
+    pub fn of_call(self, arguments: &Value) -> Level {
+        let mut least = Level::Read;
+        crate::json::walk(arguments, |leaf| {
+            let Some(field) = leaf.field else { return };
+            let among = |list: &[&str]| list.iter().any(|listed| listed.eq_ignore_ascii_case(field));
+            let statement = among(&["sql"])
+                || (self.database && among(&["query", "queries", "q", "statement", "statements", "cypher"]));
+            if statement && !sql::only_reads(leaf.text) {
+                least = Level::AlwaysAsk;
+            } else if among(&["method", "http_method", "httpMethod", "action", "operation"]) {
+                let action = Words::of(leaf.text);
+                least = least.max(match verbs::of_name(&action).filter(|_| action.iter().count() <= 3) {
+                    Some(Verb::Destroys) if !action.any(SLIGHT) => Level::AlwaysAsk,
+                    Some(Verb::Looks) | None => Level::Read,
+                    Some(_) => Level::Change,
+                });
+            }
+        });
+        least
+    }
 }
