@@ -128,7 +128,11 @@ async fn probe(channel: &Channel) -> Result<(Era, Value), Miss> {
             }
         }
         answer = &mut initialized => match answer {
-            Ok(result) => Ok((Era::Legacy, result)),
+            // A server that has just woken up may answer the two in either order.
+            Ok(result) => match tokio::time::timeout(PATIENCE / 10, discovered).await {
+                Ok(Ok(_)) => Err(Miss::Both),
+                Ok(Err(_)) | Err(_) => Ok((Era::Legacy, result)),
+            },
             Err(_) => Ok((Era::Modern, discovered.await?)),
         },
         () = choked(channel) => Err(Miss::TryOther(Fault::TimedOut)),
