@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use chacha20poly1305::aead::{Aead, Payload};
 use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
-use encoding_rs::Encoding;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -62,7 +61,7 @@ struct Envelope<T> {
 /// Reads a user's text file, in UTF-8 or in UTF-16 with a byte order mark.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String, FileError> {
     let path = path.as_ref();
-    decode(path, &read_limited(path)?).map(|(text, _)| text)
+    decode(path, &read_limited(path)?)
 }
 
 /// Reads what [`write`] stored with this `version` or an earlier one. No file gives `None`.
@@ -153,13 +152,13 @@ pub(crate) fn read_limited(path: &Path) -> Result<Vec<u8>, FileError> {
     if bytes.len() as u64 > LARGEST_TEXT { Err(FileError::TooLarge { path: path.into() }) } else { Ok(bytes) }
 }
 
-pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<(String, &'static Encoding), FileError> {
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<String, FileError> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     // UTF-16 without its mark is valid UTF-8 that is full of zeros.
     let flaw = if malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
     match flaw {
         Some(at) => Err(FileError::NotText { path: path.into(), line: crate::syntax::line_at(&text, at) }),
-        None => Ok((text.into_owned(), encoding)),
+        None => Ok(text.into_owned()),
     }
 }
 

@@ -3,6 +3,7 @@
 //! Everything here is synchronous. The host calls it from blocking threads, [`activity::Log`] aside.
 
 pub mod activity;
+pub mod apps;
 pub mod file;
 mod profile;
 pub mod servers;

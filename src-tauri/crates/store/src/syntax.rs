@@ -3,6 +3,7 @@
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use regex::Regex;
 use serde_json::Value;
 
 /// A place where a text cannot be understood. It never quotes the text, which may hold secrets.
@@ -30,6 +31,10 @@ impl From<ParseError> for SyntaxError {
 /// The line, counted from one, that the byte at `offset` is on.
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+}
+
+pub(crate) fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("built-in patterns are valid")
 }
 
 /// The value in `text` with the place of each part; none if there are only comments and space.

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::syntax::pattern;
+
 /// A word of a name that ends in one of these announces a secret: `GITHUB_TOKEN`, `PGPASSWORD`, `--apikey`.
 const SECRET_ENDINGS: &str = "token secret password passwd passphrase passcode apikey accesskey secretkey \
     privatekey authkey credential credentials authorization cookie";
@@ -16,10 +18,6 @@ const SETTING_WORDS: &str = "file path dir directory folder root home url uri en
 /// Likewise, but the value may say who the user is.
 const LABEL_WORDS: &str = "id name user username email var prefix";
 const SWITCH_VALUES: &str = "true false yes no on off none null auto 0 1";
-
-pub(super) fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("built-in patterns are valid")
-}
 
 fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
@@ -48,9 +46,11 @@ pub(super) fn names_label(name: &str) -> bool {
     words(name).last().is_some_and(|last| is_among(LABEL_WORDS, last))
 }
 
-/// Empty, or a word such as `true`.
-pub(super) fn is_switch(value: &str) -> bool {
-    value.is_empty() || is_among(SWITCH_VALUES, value)
+/// Empty, a word such as `true`, or only the name of a variable.
+pub(super) fn says_nothing(value: &str) -> bool {
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^\$\{(?:[a-z]+:)?[A-Za-z_][A-Za-z0-9_.-]*\}$"));
+    value.is_empty() || is_among(SWITCH_VALUES, value) || VARIABLE.is_match(value)
 }
 
 pub(super) fn is_small_number(value: &str) -> bool {

@@ -11,8 +11,8 @@ use std::sync::LazyLock;
 use assent_detect::{Class, Scanner};
 use regex::Regex;
 
-use self::looks::pattern;
 use super::MASK;
+use crate::syntax::pattern;
 
 /// A part of a value to mask.
 #[derive(Clone)]
@@ -85,8 +85,9 @@ impl<'a> Search<'a> {
     /// A value whose name says that it is a secret.
     fn secret(&mut self, value: &'a str) {
         static SCHEME: LazyLock<Regex> = LazyLock::new(|| pattern("^(?i-u:bearer|basic|token|apikey) +"));
-        if !looks::is_switch(value) {
-            self.hide(&value[SCHEME.find(value).map_or(0, |scheme| scheme.end())..], true);
+        let value = &value[SCHEME.find(value).map_or(0, |scheme| scheme.end())..];
+        if !looks::says_nothing(value) {
+            self.hide(value, true);
         }
     }
 
@@ -96,7 +97,7 @@ impl<'a> Search<'a> {
         if looks::names_secret(name) {
             return self.secret(value);
         }
-        let is_harmless = looks::is_switch(value)
+        let is_harmless = looks::says_nothing(value)
             || looks::is_small_number(value)
             || looks::is_path(value)
             || ADDRESS.is_match(value)
