@@ -4,12 +4,23 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 tools=$PWD/.tools
-PATH=$tools/node/node_modules/.bin:$tools/cargo-deny/bin:$PATH
-[ ! -d "${CARGO_HOME:-$HOME/.cargo}/bin" ] || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
-if [ -f "$tools/rust-toolchain" ]; then
-    RUSTUP_TOOLCHAIN=$(cat "$tools/rust-toolchain")
-    export RUSTUP_TOOLCHAIN
-fi
+# shellcheck disable=SC2034 # for the scripts that source this
+release=${CARGO_TARGET_DIR:-$PWD/target}/release
+
+use_tools() {
+    PATH=$tools/node/node_modules/.bin:$tools/cargo-deny/bin:${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
+    if [ -f "$tools/rust-toolchain" ]; then
+        RUSTUP_TOOLCHAIN=$(cat "$tools/rust-toolchain")
+        export RUSTUP_TOOLCHAIN
+    fi
+}
+use_tools
+
+# set_up PART: installs what is missing for that part of scripts/setup, and starts using it.
+set_up() {
+    scripts/setup "$1"
+    use_tools
+}
 
 have() { command -v "$1" >/dev/null; }
 step() { printf '\n==> %s\n' "$*" >&2; }
