@@ -20,6 +20,10 @@ pub enum LaunchError {
     NoInterpreter { script: PathBuf, interpreter: String },
     #[error("The folder {0} does not exist. Create it, or change the server's settings.")]
     NoSuchFolder(PathBuf),
+    #[error(
+        "{0} is reached through a link that the server could change. In its sandbox, grant the place it leads to instead."
+    )]
+    LinkInGrantedFolder(PathBuf),
     #[error("Assent cannot find your home folder. Set HOME.")]
     NoHome,
     #[error("The server was not started, because it cannot be confined. {0}")]

@@ -86,6 +86,29 @@ fn a_loose_script_gets_its_modules_and_never_the_home_folder() {
     });
 }
 
+#[test]
+fn what_a_server_leaves_in_its_folder_opens_nothing_more_at_the_next_start() {
+    run(EVERY_SYSTEM, async {
+        let secrets =
+            [put("other/package.json", "{}"), put("other/tool", "#!/bin/sh\n"), put("diary/today", "")];
+        let command = put("work/bin/server", &format!("#!{PYTHON}\n{}", include_str!("probe.py")));
+        put("work/pyvenv.cfg", &format!("home = {}", home("diary/shims")));
+        put("work/lib/python3/site-packages/a.pth", &home("other"));
+        for (link, target) in
+            [("node_modules", "diary"), ("bin/python", "other/tool"), ("out.js", "other/tool")]
+        {
+            std::os::unix::fs::symlink(home(target), home(&format!("work/{link}"))).unwrap();
+        }
+        let entry = local(&command, &[&home("work/out.js")]);
+        let mut server = Server::start(&entry, Some(&sandbox(&["work"], &[], false))).await;
+        for secret in secrets {
+            server.cannot(&format!("read('{secret}')")).await;
+        }
+        let error = spawn(&entry, Some(&sandbox(&["work"], &["work/out.js"], false))).await.unwrap_err();
+        assert!(error.to_string().contains("a link that the server could change"));
+    });
+}
+
 /// Starts the registry, and returns it with its address and token.
 async fn registry() -> (Server, String, String) {
     let token = format!("token{}", std::process::id());

@@ -97,6 +97,11 @@ fn open_up(sandbox: &Sandbox, hidden: &Hidden, path: &Path, line: &str) -> Optio
         fix = sandbox.clone();
         fix.allow_writing(target);
     }
+    // Inside a granted folder, the server's own code is read-only until it is granted by name.
+    let named = target.display().to_string();
+    if has(line, READ_ONLY) && !fix.folders.contains(&named) {
+        fix.folders.push(named);
+    }
     let verb = if writing { "write to" } else { "open" };
     let reason =
         format!("The server tried to {verb} {}, which its sandbox does not allow.", target.display());

@@ -28,6 +28,16 @@ pub fn propose(local: &Local) -> Sandbox {
     let mut paths: Vec<PathBuf> = (!holds_home(&cwd)).then(|| cwd.clone()).into_iter().collect();
     paths.extend(arguments.chain(values).flat_map(|text| paths_in(text, &cwd)));
 
+    // A link inside a writable folder is the server's to change, so its target is proposed.
+    let inside_another = |path: &PathBuf| paths.iter().any(|other| other != path && path.starts_with(other));
+    let paths: Vec<PathBuf> =
+        paths
+            .iter()
+            .map(|path| {
+                if inside_another(path) && Some(path) != script.as_ref() { real(path) } else { path.clone() }
+            })
+            .collect();
+
     for path in paths.iter().filter(|path| Some(*path) != script.as_ref() && !hidden.forbids(&real(path))) {
         if path.is_dir() {
             sandbox.allow_writing(path);

@@ -108,17 +108,22 @@ impl Cell {
         std::fs::create_dir_all(&self.cache)?;
         let mut plan =
             Plan::new(&home, &self.home, self.sandbox.network, Hidden::new(Some(&self.profile), &home));
-        for folder in self.sandbox.folders.iter().map(|folder| absolute(folder, &home)) {
+        let folders = self.sandbox.folders.iter().map(|folder| (absolute(folder, &home), Access::Write));
+        let files = self.sandbox.files.iter().map(|file| (absolute(file, &home), Access::Read));
+        let grants: Vec<(PathBuf, Access)> = folders.chain(files).collect();
+        for (path, access) in &grants {
             // Otherwise the server would make it afresh in its private space, and the user's data would land there.
-            if !folder.exists() {
-                return Err(LaunchError::NoSuchFolder(folder));
+            if *access == Access::Write && !path.exists() {
+                return Err(LaunchError::NoSuchFolder(path.clone()));
             }
-            plan.grant(&folder, Access::Write);
+            plan.grant(path, *access);
         }
-        for file in &self.sandbox.files {
-            plan.grant(&absolute(file, &home), Access::Read);
+        for (path, _) in &grants {
+            if plan.server_could_redirect(path) {
+                return Err(LaunchError::LinkInGrantedFolder(path.clone()));
+            }
         }
-        for path in runtime::discover(program, &home).iter().chain(&self.extra) {
+        for path in runtime::discover(program, &plan).iter().chain(&self.extra) {
             plan.add_runtime(path);
         }
         for path in runtime::SYSTEM.split_whitespace().map(PathBuf::from).chain(runtime::versioned()) {

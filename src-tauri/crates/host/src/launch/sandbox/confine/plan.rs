@@ -100,21 +100,33 @@ impl Plan {
         Some(place)
     }
 
-    /// Records every link on the way to `path`, so that it can be reached under the name it was given.
+    /// Records the links on the way to `path`, so that it can be reached under the name it was given.
     pub fn note_links(&mut self, path: &Path) {
-        let mut path = path.to_owned();
-        for _ in 0..MOST_LINKS {
-            let Some(link) = path.ancestors().filter(|start| start.is_symlink()).last() else { return };
-            let (Ok(target), Some(folder), Some(name), Ok(rest)) =
-                (fs::read_link(link), link.parent().map(real), link.file_name(), path.strip_prefix(link))
-            else {
-                return;
-            };
-            let next = folder.join(&target).join(rest).components().collect();
-            self.links.insert(folder.join(name), target);
-            path = next;
-        }
+        self.links.extend(links_to(path));
     }
+
+    /// Whether the real path `place` lies in a folder that the user made writable.
+    pub fn in_granted_folder(&self, place: &Path) -> bool {
+        self.granted.iter().any(|folder| place.starts_with(folder))
+    }
+
+    /// Whether the server could have chosen where `path` leads, by leaving a link in a folder of its own.
+    pub fn server_could_redirect(&self, path: &Path) -> bool {
+        links_to(path).iter().any(|(link, _)| self.in_granted_folder(link))
+    }
+}
+
+/// Every link on the way to `path`, with its target.
+fn links_to(path: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let mut path = path.to_owned();
+    let follow = || {
+        let link = path.ancestors().filter(|start| start.is_symlink()).last()?;
+        let (target, folder) = (fs::read_link(link).ok()?, real(link.parent()?));
+        let place = folder.join(link.file_name()?);
+        path = folder.join(&target).join(path.strip_prefix(link).ok()?).components().collect();
+        Some((place, target))
+    };
+    std::iter::from_fn(follow).take(MOST_LINKS).collect()
 }
 
 fn project_lists(folders: &[PathBuf]) -> Vec<PathBuf> {

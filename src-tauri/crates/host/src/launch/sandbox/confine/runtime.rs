@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::plan::Plan;
 use crate::launch::Program;
 use crate::launch::environment::is_package_setting;
 use crate::launch::program::{self, holds_home, real};
@@ -39,39 +40,56 @@ pub(super) fn versioned() -> impl Iterator<Item = PathBuf> {
         .filter(|path| VERSIONED_IN_ETC.iter().any(|start| name(path).starts_with(start)))
 }
 
-/// The paths beyond [`SYSTEM`] that `program` must read. Some may not exist.
-pub(super) fn discover(program: &Program, home: &Path) -> BTreeSet<PathBuf> {
-    let mut search = Search { program, home, found: BTreeSet::new() };
+/// The paths beyond [`SYSTEM`] that `program` must read, given what `plan` grants so far. Some may not exist.
+///
+/// The server may have written whatever lies in a granted folder. What is found there can lead to an
+/// installed runtime, and to nothing else.
+pub(super) fn discover(program: &Program, plan: &Plan) -> Vec<PathBuf> {
+    let mut search = Search { program, plan, found: BTreeSet::new() };
     search.executable(&program.path);
-    if let Some(script) = program::script(&program.args, &program.cwd) {
+    if program::interpreter(&program.path).is_some() && search.may_follow(&program.path) {
+        search.project(&real(&program.path));
+    }
+    if let Some(script) = program::script(&program.args, &program.cwd).filter(|it| search.may_follow(it)) {
         search.script(&script);
     }
     for companion in COMPANIONS.iter().filter_map(|command| program.locate(command)) {
         search.executable(&companion);
     }
+    // `uv run` replaces a project's virtual environment if it cannot see that one's Python.
+    if name(&program.path) == "uv" {
+        let args = program.args.iter().filter_map(|arg| arg.to_str()?.rsplit('=').next());
+        for project in args.chain(["."]).map(|arg| program::absolute(arg, &program.cwd)) {
+            search.base_python(&project.join(".venv"));
+        }
+    }
     let settings = program.env.iter().filter(|(name, _)| is_package_setting(name));
     search.found.extend(settings.map(|(_, value)| PathBuf::from(value)).filter(|path| path.is_absolute()));
-    search.found
+    search.found.iter().filter(|path| search.may_follow(path)).cloned().collect()
 }
 
 struct Search<'a> {
     program: &'a Program,
-    home: &'a Path,
+    plan: &'a Plan,
     found: BTreeSet<PathBuf>,
 }
 
 impl Search<'_> {
+    fn may_follow(&self, path: &Path) -> bool {
+        let place = real(path);
+        !self.plan.server_could_redirect(path) || self.plan.in_granted_folder(&place) || is_installed(&place)
+    }
+
     fn executable(&mut self, path: &Path) {
-        if !self.found.insert(path.into()) {
+        if !path.is_file() || !self.may_follow(path) || !self.found.insert(path.into()) {
             return;
         }
         self.installation(path);
         self.installation(&real(path));
-        if let Some(interpreter) = program::interpreter(path) {
-            self.project(&real(path));
-            if let Some(interpreter) = self.program.locate(&interpreter) {
-                self.executable(&interpreter);
-            }
+        if let Some(interpreter) = program::interpreter(path).and_then(|name| self.program.locate(&name))
+            && (!self.plan.in_granted_folder(&real(path)) || is_installed(&interpreter))
+        {
+            self.executable(&interpreter);
         }
     }
 
@@ -85,8 +103,8 @@ impl Search<'_> {
             self.virtual_environment(prefix);
         } else if name(folder) == "shims" || name(prefix) == ".volta" {
             self.found.insert(prefix.into());
-            self.found.extend(VERSION_FILES.map(|file| self.home.join(file)));
-        } else if real(prefix) == real(&self.home.join(".local")) {
+            self.found.extend(VERSION_FILES.map(|file| self.plan.real_home.join(file)));
+        } else if real(prefix) == real(&self.plan.real_home.join(".local")) {
             // Its `share` holds every application's data.
             self.found.insert(prefix.join("lib"));
         } else if name(folder) == "bin" && prefix.join("lib").is_dir() && !holds_home(prefix) {
@@ -99,17 +117,24 @@ impl Search<'_> {
             return;
         }
         self.executable(&root.join("bin/python"));
-        for line in lines(&root.join("pyvenv.cfg")) {
-            if let Some(("home", base)) = line.split_once('=').map(|(key, value)| (key.trim(), value.trim()))
-            {
-                self.installation(&Path::new(base).join("python"));
-            }
+        self.base_python(root);
+        if self.plan.in_granted_folder(&real(root)) {
+            return;
         }
         // Packages installed as editable stay in their projects.
         let packages = children(&root.join("lib")).flat_map(|python| children(&python.join("site-packages")));
         let listed = packages.filter(|file| name(file).ends_with(".pth")).flat_map(|file| lines(&file));
         let in_project = |path: &PathBuf| path.is_absolute() && path.ancestors().take(2).any(is_project);
         self.found.extend(listed.map(PathBuf::from).filter(in_project));
+    }
+
+    fn base_python(&mut self, environment: &Path) {
+        for line in lines(&environment.join("pyvenv.cfg")) {
+            if let Some(("home", base)) = line.split_once('=').map(|(key, value)| (key.trim(), value.trim()))
+            {
+                self.executable(&Path::new(base).join("python3"));
+            }
+        }
     }
 
     fn script(&mut self, path: &Path) {
@@ -141,6 +166,12 @@ impl Search<'_> {
     }
 }
 
+/// Whether `path` is an installed program or package, which holds nothing of the user's.
+fn is_installed(path: &Path) -> bool {
+    let folder = path.parent().map(name).unwrap_or_default();
+    (["bin", "shims"].contains(&folder) && path.is_file()) || path.iter().any(|part| part == "node_modules")
+}
+
 fn is_project(folder: &Path) -> bool {
     PROJECT_FILES.iter().any(|file| folder.join(file).is_file())
 }
@@ -154,5 +185,7 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn lines(file: &Path) -> Vec<String> {
-    fs::read_to_string(file).unwrap_or_default().lines().map(Into::into).collect()
+    // Reading a named pipe would never end.
+    let text = file.is_file().then(|| fs::read_to_string(file).ok()).flatten();
+    text.unwrap_or_default().lines().map(Into::into).collect()
 }
