@@ -106,6 +106,10 @@
 
 <style>
   .sheet {
+    /* Each missing family costs a search of the system's fonts before the window can appear. */
+    --mono: ui-monospace, monospace;
+    /* Kerning can tuck the dot of an address out of sight. */
+    font-kerning: none;
     container-type: inline-size;
     height: 100%;
     background: var(--surface);

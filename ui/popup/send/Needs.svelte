@@ -71,8 +71,9 @@
     white-space: nowrap;
   }
   select {
-    field-sizing: content;
-    max-width: min(100%, 13rem);
+    display: block;
+    max-width: min(100%, 20rem);
+    margin-top: 0.15rem;
     min-height: 0;
     padding: 0 1.6rem 0 0.4rem;
     border-color: var(--border);
