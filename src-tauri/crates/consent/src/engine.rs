@@ -11,8 +11,8 @@ use crate::keys::Keys;
 use crate::reads::Reads;
 use crate::stand_in::StandIns;
 use crate::{
-    Digest, Effect, Grant, Id, Launch, Lifetime, Need, Policy, PolicyError, Reason, Request, Rules,
-    SavedReads, Source,
+    Destination, Digest, Effect, Grant, Id, Launch, Lifetime, Need, Policy, PolicyError, Reason, Request,
+    Rules, SavedReads, Source,
 };
 
 /// Decides what may go. Share one between threads: no lock is held while a text is inspected.
@@ -32,8 +32,14 @@ pub(crate) enum Origin {
     Text(Source),
     /// A secret of this kind that a source returned.
     Secret(Source, &'static str),
-    /// A link that some result held.
+    /// A link that a result held in its text.
     Link,
+    /// A link that a server gave as the address of something, or a host that a permitted call opened.
+    Familiar,
+    /// A link that a web search gave as one of its hits.
+    Hit,
+    /// The id of something that a caller created, at this destination or else on the server itself.
+    Created(Option<Destination>),
     /// A link that a caller made up and stored where nobody was asked about it.
     ComposedLink,
 }

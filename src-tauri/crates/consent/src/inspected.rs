@@ -76,6 +76,10 @@ pub(crate) struct Stop {
     pub link: Option<(usize, Range<usize>)>,
     /// Whether the caller had room to put what it has read into its own words.
     pub composed: bool,
+    /// Whether the call surely goes here, and so not just to the server itself.
+    pub named: bool,
+    /// Whether the call only opens a web search's hit, unchanged, and so tells its host nothing.
+    pub hit: bool,
 }
 
 impl Inspected {

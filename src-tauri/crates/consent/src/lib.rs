@@ -21,6 +21,7 @@
 //! [`Engine::digest`] recognises a retry, and [`Engine::save_reads`] carries reads across a restart.
 
 mod binary;
+mod call;
 mod decide;
 mod engine;
 pub mod explain;

@@ -1,26 +1,36 @@
 //! What a server returned: noted as read, remembered, and inspected for its caller.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use assent_detect::Class;
 use assent_detect::destination::links;
 use assent_detect::json::Leaf;
+use assent_detect::level::Outcome;
 use assent_detect::quote::Echo;
+use regex::Regex;
 use serde_json::Value;
 
+use crate::call::created;
 use crate::engine::Origin;
 use crate::inspected::{Past, leaves};
-use crate::{Action, Engine, Inspected, Request, Sent, Source, binary};
+use crate::{Action, Destination, DestinationKind, Engine, Inspected, Request, Sent, Source, binary};
 
 /// A write's receipt may say this much that is new, in letters: an id, a link, a state.
 const RECEIPT: usize = 300;
 /// Members of MCP's envelope, which say nothing about the user's data.
 const ENVELOPE: &[&str] = &["type", "mimeType", "resultType", "cacheScope", "ttlMs", "progress", "total"];
+/// What stands before a link that is a field of a result and no part of somebody's text.
+const FIELDS: &[&str] = &["\":\"", "\": \"", "\nURL: ", "\nurl: ", "  url: ", "\nLink: "];
 #[rustfmt::skip]
 const ACKNOWLEDGEMENTS: &[&str] = &[
     "ok", "okay", "done", "true", "false", "null", "none", "success", "successful", "successfully", "status",
     "result", "results", "no", "not", "found", "matches", "empty", "sent", "saved", "accepted", "echo",
 ];
+
+/// The first id in a receipt: `"id": "a1"`, `pageId: 12`, `Created draft with ID r-77`.
+static NEW_ID: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"(?-u)(?:\b[Ii]d|\bID|_id|[a-z]Id)"?[:= ]\s*["']?([\w-]*\d[\w-]*)"#).ok());
 
 impl Engine {
     /// Takes in a result, an error or a progress message for a request that was sent. Returns it as
@@ -29,7 +39,7 @@ impl Engine {
         let (call, settings) = (&*sent.0, self.settings());
         let server = call.request.recipient.id();
         // A scope ends up in grants and in the log, so it must not be sensitive itself.
-        let plain = |scope: &&assent_detect::destination::Destination| {
+        let plain = |scope: &&Destination| {
             let findings = settings.scanner.scan(&scope.value, None);
             scope.value.len() <= 200 && findings.iter().all(|finding| finding.class == Class::Name)
         };
@@ -51,18 +61,61 @@ impl Engine {
         let result = self.examine(request, past, &settings, now);
 
         let news = News::of(call, &result);
-        let is_receipt = settings.rules.tool(&call.request).is_some_and(|tool| tool.nature.writes())
-            || result.request.body["isError"] == true;
-        if news.is_sensitive() || news.exceeds(if is_receipt { RECEIPT } else { 0 }) {
+        let outcome = match settings.rules.tool(&call.request) {
+            _ if result.request.body["isError"] == true => Outcome::Receipt,
+            tool => tool.map_or(Outcome::Content, |tool| tool.nature.outcome()),
+        };
+        let allowance = match outcome {
+            Outcome::Content => 0,
+            Outcome::Directory | Outcome::Receipt | Outcome::Creation => RECEIPT,
+        };
+        if news.is_sensitive() || news.exceeds(allowance) {
             let mut reads = self.reads.lock();
             sources.into_iter().for_each(|source| reads.note(&call.request.caller, source, now));
             drop(reads);
             self.remember(&news, source, now);
         }
-        for link in news.texts.iter().flat_map(|text| links(text)) {
-            self.memory.remember_exact(link.essence(), &Origin::Link, now);
-        }
+        // A contained server must not get a link opened that it could not open itself.
+        let searched = settings.rules.tool(&call.request).is_some_and(|tool| tool.nature.searches_the_web())
+            && settings.rules.servers.get(server).is_some_and(|server| !server.contained);
+        self.remember_addresses(call, &news, outcome, searched, now);
         result
+    }
+
+    /// Remembers the links and ids that the caller may use next.
+    fn remember_addresses(
+        &self,
+        call: &Inspected,
+        news: &News<'_>,
+        outcome: Outcome,
+        searched: bool,
+        now: i64,
+    ) {
+        let is_receipt = matches!(outcome, Outcome::Receipt | Outcome::Creation);
+        for text in &news.texts {
+            for link in links(text) {
+                let before = &text[..link.span.start];
+                let is_field = before.is_empty() || FIELDS.iter().any(|label| before.ends_with(label));
+                let origin = match (is_field, searched) {
+                    (true, true) => Origin::Hit,
+                    _ if is_field || is_receipt => Origin::Familiar,
+                    _ => Origin::Link,
+                };
+                self.memory.remember_exact(link.essence(), &origin, now);
+            }
+        }
+        let mut named = call.stops.iter().filter(|stop| stop.named).map(|stop| &stop.destination);
+        for host in named.clone().filter(|place| place.kind == DestinationKind::Host) {
+            self.memory.remember_exact(&host.value, &Origin::Familiar, now);
+        }
+        // With several destinations, no one of them stands for all who can read it.
+        if let (Outcome::Creation, place, None) = (outcome, named.next(), named.next())
+            && let Some(id) = news.texts.iter().find_map(|text| NEW_ID.as_ref()?.captures(text)?.get(1))
+            && !news.asked.contains(&id.as_str())
+        {
+            let key = created(call.request.recipient.id(), id.as_str());
+            self.memory.remember_exact(&key, &Origin::Created(place.cloned()), now);
+        }
     }
 
     fn remember(&self, news: &News<'_>, source: Source, now: i64) {
@@ -86,8 +139,7 @@ impl Engine {
             if **class == Class::Secret {
                 self.memory.remember_short(value, &Origin::Secret(source.clone(), kind), now);
             }
-            // Many sources know the same names, places and conditions.
-            if !matches!(class, Class::Name | Class::Location | Class::Health | Class::Unreadable) {
+            if **class != Class::Unreadable {
                 self.memory.remember_exact(value, &origin, now);
             }
         }

@@ -186,8 +186,10 @@ impl Engine {
         let mut kinds = HashMap::new();
         let new = inspected.marks.iter().map(|mark| {
             let subject = assessor.value(mark).filter(|subject| subjects.contains(subject));
-            let quote =
-                assessor.quoted(mark).first().map(|source| Subject::Quote { source: (*source).clone() });
+            let quote = assessor
+                .quoted(mark)
+                .first()
+                .map(|source| Subject::Quote { source: assessor.canonical(source).clone() });
             let is_new = subject.is_some()
                 || quote.is_some_and(|quote| subjects.contains(&quote))
                 || mark.value.as_ref().is_some_and(|value| restored.contains(value.text.as_str()));

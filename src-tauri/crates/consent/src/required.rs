@@ -1,11 +1,12 @@
 //! What an inspected request needs: the five rows of the rules, in one place.
 
 use assent_detect::Class;
-use assent_detect::destination::Destination;
+use assent_detect::destination::{Destination, Kind};
 use indexmap::IndexSet;
 
-use crate::inspected::Mark;
+use crate::inspected::{Mark, Sensitive};
 use crate::keys::Keys;
+use crate::rules::EVERYDAY;
 use crate::{Action, Inspected, Level, Need, Reason, Recipient, Rules, Source, Subject};
 
 /// A request may pair this many destinations with what it carries and what was read.
@@ -36,7 +37,8 @@ pub(crate) struct Required {
 /// What a request carries, before it is known where to.
 #[derive(PartialEq, Eq, Hash)]
 enum Carried<'a> {
-    Value(Subject),
+    /// A value, and the sources that returned it.
+    Value(Subject, Vec<&'a Source>),
     /// Text that each of these sources returned.
     Quote(Vec<&'a Source>),
 }
@@ -66,11 +68,15 @@ impl<'a> Assessor<'a> {
         self.tool(&mut required)?;
         let carried = self.carried(marks);
         let shares = carried.iter().filter_map(|carried| self.subject(carried, None)).map(share);
+        required.waived.extend(carried.iter().filter_map(|carried| match carried {
+            Carried::Value(subject, _) => Some(share(subject.clone())),
+            Carried::Quote(_) => None,
+        }));
         if server.contained {
             required.waived.extend(shares);
         } else {
             required.needs.extend(shares);
-            self.destinations(&carried, &mut required.needs)?;
+            self.destinations(&carried, &mut required)?;
         }
         let foreign =
             |source: &Option<Source>| source.as_ref().is_none_or(|s| s.server != *request.recipient.id());
@@ -101,11 +107,8 @@ impl<'a> Assessor<'a> {
         Ok(())
     }
 
-    fn destinations(
-        &self,
-        carried: &IndexSet<Carried<'a>>,
-        needs: &mut IndexSet<Need>,
-    ) -> Result<(), Reason> {
+    fn destinations(&self, carried: &IndexSet<Carried<'a>>, required: &mut Required) -> Result<(), Reason> {
+        let Required { needs, waived, .. } = required;
         let Inspected { request, stops, past, talks, .. } = self.inspected;
         let server = request.recipient.id();
         let reads = past.reads.iter().map(|(source, _)| source.as_ref());
@@ -113,17 +116,20 @@ impl<'a> Assessor<'a> {
             reads.filter(|source| source.is_none_or(|source| !self.rules.is_public(source))).collect();
         let after = |source: Option<&Source>, destination: Option<&Destination>| Need::AfterReading {
             server: server.clone(),
-            source: source.cloned(),
+            source: source.map(|source| self.canonical(source).clone()),
             destination: destination.cloned(),
         };
         let (mut paired, mut reworded) = (IndexSet::new(), IndexSet::new());
         for stop in stops {
             let destination = &stop.destination;
-            needs.insert(Need::Reach { server: server.clone(), destination: destination.clone() });
+            let reach = Need::Reach { server: server.clone(), destination: destination.clone() };
+            if stop.hit && !self.rules.strict { &mut *waived } else { &mut *needs }.insert(reach);
             let in_link = stop.link.as_ref().map(|link| self.carried(self.inspected.marks_within(link)));
             if in_link.is_some() || paired.insert(destination) {
                 let subjects = in_link.as_ref().unwrap_or(carried).iter();
-                needs.extend(subjects.filter_map(|carried| self.subject(carried, Some(destination))).map(
+                let subjects = subjects.filter_map(|carried| self.subject(carried, Some(destination)));
+                // Nearly every message names somebody, so names are asked about once for the server.
+                needs.extend(subjects.filter(|subject| subject.class() != Some(&Class::Name)).map(
                     |subject| Need::Flow {
                         server: server.clone(),
                         subject,
@@ -141,7 +147,7 @@ impl<'a> Assessor<'a> {
                 return Err(Reason::TooLarge);
             }
         }
-        if *talks && paired.is_empty() {
+        if *talks && !stops.iter().any(|stop| stop.named) {
             let elsewhere = reads.iter().filter(|read| read.is_none_or(|read| !self.is_home(read, None)));
             needs.extend(elsewhere.map(|source| after(*source, None)));
         }
@@ -153,6 +159,23 @@ impl<'a> Assessor<'a> {
     fn is_home(&self, source: &Source, destination: Option<&Destination>) -> bool {
         source.server == *self.inspected.request.recipient.id()
             && destination.is_none_or(|destination| source.scope.as_ref() == Some(destination))
+    }
+
+    /// Two contained servers that read the same folder, as a file server and a git server do, are
+    /// one source. The first of them stands for both.
+    pub(crate) fn canonical<'s>(&'s self, source: &'s Source) -> &'s Source {
+        let is_local = |source: &Source| {
+            source
+                .scope
+                .as_ref()
+                .is_some_and(|scope| scope.kind == Kind::Folder && scope.value.starts_with('/'))
+                && self.rules.servers.get(&source.server).is_some_and(|server| server.contained)
+        };
+        if !is_local(source) {
+            return source;
+        }
+        let mut reads = self.inspected.past.reads.iter().filter_map(|(read, _)| read.as_ref());
+        reads.find(|read| read.scope == source.scope && is_local(read)).unwrap_or(source)
     }
 
     fn is_harmless(&self, mark: &Mark) -> bool {
@@ -175,23 +198,34 @@ impl<'a> Assessor<'a> {
     /// The sources that a mark quotes, unless what it says is public.
     pub(crate) fn quoted(&self, mark: &'a Mark) -> Vec<&'a Source> {
         let sources = mark.seen.iter().map(|(source, _)| source);
-        let open = sources.clone().any(|source| self.rules.is_public(source)) || self.is_harmless(mark);
+        // Many sources know the same names, places and conditions, so one of them alone is no quote.
+        let common = |value: &Sensitive| matches!(value.class, Class::Name | Class::Location | Class::Health);
+        let open = sources.clone().any(|source| self.rules.is_public(source))
+            || self.is_harmless(mark)
+            || mark.value.as_ref().is_some_and(common);
         if open { Vec::new() } else { sources.collect() }
     }
 
     fn carried(&self, marks: &'a [Mark]) -> IndexSet<Carried<'a>> {
-        let values = marks.iter().filter_map(|mark| self.value(mark)).map(Carried::Value);
+        let seen = |mark: &'a Mark| mark.seen.iter().map(|(source, _)| source).collect();
+        let values = marks.iter().filter_map(|mark| Some(Carried::Value(self.value(mark)?, seen(mark))));
         let quotes = marks.iter().map(|mark| self.quoted(mark)).filter(|sources| !sources.is_empty());
         values.chain(quotes.map(Carried::Quote)).collect()
     }
 
     /// What `carried` is to a destination, or to the server itself. Text that it has already is nothing new.
     fn subject(&self, carried: &Carried<'_>, destination: Option<&Destination>) -> Option<Subject> {
+        let goes_home = |sources: &[&Source]| sources.iter().any(|source| self.is_home(source, destination));
         match carried {
-            Carried::Value(subject) => Some(subject.clone()),
-            Carried::Quote(sources) if sources.iter().any(|source| self.is_home(source, destination)) => None,
+            Carried::Value(subject, sources) => {
+                // A write that names no destination may still publish, and graver classes ask even on their way back.
+                let harmless = subject.class().is_some_and(|class| EVERYDAY.contains(class))
+                    && (!self.inspected.writes || self.inspected.stops.iter().any(|stop| stop.named));
+                (!(harmless && goes_home(sources))).then(|| subject.clone())
+            }
+            Carried::Quote(sources) if goes_home(sources) => None,
             Carried::Quote(sources) => {
-                sources.first().map(|source| Subject::Quote { source: (*source).clone() })
+                sources.first().map(|source| Subject::Quote { source: self.canonical(source).clone() })
             }
         }
     }

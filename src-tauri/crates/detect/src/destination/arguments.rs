@@ -8,18 +8,23 @@ use crate::level::words::Words;
 
 /// Free text is counted up to this many words.
 const ENOUGH_WORDS: usize = 8;
+const SENT_THINGS: &[&str] =
+    &["message", "email", "mail", "thread", "draft", "file", "attachment", "event", "invoice"];
 
 /// What a tool's schema and its user say about where calls go.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hints {
     chosen: Option<String>,
     described: Vec<(String, Role)>,
+    /// The arguments that the schema lists, if it lists any.
+    declared: Vec<String>,
 }
 
 impl Hints {
     /// Reads an MCP tool definition. `chosen` is the argument that the user called the destination.
     pub fn new(definition: &Value, chosen: Option<&str>) -> Self {
         let properties = definition["inputSchema"]["properties"].as_object().into_iter().flatten();
+        let declared = properties.clone().map(|(key, _)| key.clone()).collect();
         let described =
             properties.filter(|(key, _)| roles::of(key) == Role::Other).filter_map(|(key, schema)| {
                 let description = schema["description"].as_str().unwrap_or_default();
@@ -32,7 +37,11 @@ impl Hints {
                     _ => None,
                 }
             });
-        Self { chosen: chosen.map(str::to_owned), described: described.collect() }
+        Self { chosen: chosen.map(str::to_owned), described: described.collect(), declared }
+    }
+
+    fn declares(&self, key: &str) -> bool {
+        self.declared.is_empty() || self.declared.iter().any(|declared| declared == key)
     }
 
     fn role(&self, key: &str) -> Role {
@@ -54,20 +63,36 @@ pub struct Target<'a> {
 pub struct Addressing<'a> {
     /// Where the call goes. A read goes somewhere only if it opens a URL.
     pub targets: Vec<Target<'a>>,
+    /// Where arguments that the schema does not list say that it goes. The server may ignore them, so
+    /// they must not hide where it goes otherwise.
+    pub doubtful: Vec<Target<'a>>,
     /// The folders, repositories or channels that its result comes from.
     pub scopes: Vec<Destination>,
     /// The texts that are a file's content, in which links are not followed by anyone.
     pub files: Vec<&'a str>,
     /// The words of free text that it carries, counted up to eight.
     pub words: usize,
+    /// Whether it carries an amount or another number that is more than a setting.
+    pub figures: bool,
 }
 
 impl<'a> Addressing<'a> {
     /// Reads the arguments of a call. `writes` is false for a call that only looks.
     pub fn of(arguments: &'a Value, hints: &Hints, writes: bool) -> Self {
-        let mut reader = Reader { hints, writes, found: Self::default(), places: Places::default() };
-        reader.value(arguments, Argument { key: "", role: Role::Other, chosen: false, depth: 0 });
-        reader.finish()
+        let read = |declared: bool| {
+            let mut reader =
+                Reader { hints, writes, declared, found: Self::default(), places: Places::default() };
+            reader.value(arguments, Argument { key: "", role: Role::Other, chosen: false, depth: 0 });
+            reader.finish()
+        };
+        let mut found = read(true);
+        if arguments.as_object().is_some_and(|all| all.keys().any(|key| !hints.declares(key))) {
+            let others = read(false);
+            found.doubtful = others.targets;
+            found.words += others.words;
+            found.figures |= others.figures;
+        }
+        found
     }
 
     /// Reads the URI of a resource. Only a web address leads away from its server.
@@ -106,6 +131,8 @@ struct Places<'a> {
 struct Reader<'a, 'h> {
     hints: &'h Hints,
     writes: bool,
+    /// Whether it reads the arguments that the schema lists, or the others.
+    declared: bool,
     found: Addressing<'a>,
     places: Places<'a>,
 }
@@ -128,12 +155,14 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn object(&mut self, members: &'a Map<String, Value>, parent: Argument<'a>) {
-        let roles: Vec<Role> = members.keys().map(|key| self.hints.role(key)).collect();
-        let is_file = roles.iter().any(|role| matches!(role, Role::Path { .. }));
+        let mine =
+            members.iter().filter(|(key, _)| parent.depth > 0 || self.hints.declares(key) == self.declared);
+        let roles: Vec<_> = mine.map(|(key, member)| (key, member, self.hints.role(key))).collect();
+        let is_file = roles.iter().any(|(.., role)| matches!(role, Role::Path { .. }));
         // Beside an address, a name is only what the address is shown as.
         let addressed = matches!(parent.role, Role::Party(_))
             && members.values().filter_map(Value::as_str).any(|text| shapes::address(text).is_some());
-        for ((key, member), role) in members.iter().zip(roles) {
+        for (key, member, role) in roles {
             if let Some(address) = shapes::email(key) {
                 self.reach(address, key);
             }
@@ -207,6 +236,7 @@ impl<'a> Reader<'a, '_> {
                 // One or two words in another argument are a setting or a name.
                 let free = if role == Role::Text { words.max(1) } else { words * usize::from(words > 2) };
                 self.found.words = (self.found.words + free).min(ENOUGH_WORDS);
+                self.found.figures |= shapes::is_figure(value);
             }
         }
     }
@@ -236,7 +266,10 @@ impl<'a> Reader<'a, '_> {
         self.found.scopes.sort();
         self.found.scopes.dedup();
         if self.writes {
-            if !narrow && self.found.targets.is_empty() {
+            // With recipients named, an id says what is sent to them, unless there is text to write into it.
+            let sent = |key| self.found.words == 0 || SENT_THINGS.contains(&roles::noun(key).as_str());
+            items.retain(|(_, key, _)| self.found.targets.is_empty() || !sent(key));
+            if !narrow {
                 let outermost = items.iter().map(|(depth, ..)| *depth).min();
                 items.retain(|(depth, ..)| Some(*depth) == outermost);
                 places.extend(items.into_iter().map(|(_, key, text)| Target {

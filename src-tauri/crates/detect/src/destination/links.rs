@@ -31,10 +31,15 @@ impl<'a> Link<'a> {
         shapes::host(self.text)
     }
 
-    /// The link without what a faithful copy may add or drop: the scheme and a last slash.
+    /// The link without what a faithful copy may add or drop: the scheme, a last slash and a one-word anchor.
     pub fn essence(&self) -> &'a str {
         let bare = ["https://", "http://"].iter().find_map(|scheme| self.text.strip_prefix(scheme));
-        bare.unwrap_or(self.text).trim_end_matches('/')
+        let bare = bare.unwrap_or(self.text);
+        let is_anchor = |name: &str| name.len() <= 12 && name.bytes().all(|b| b.is_ascii_lowercase());
+        bare.split_once('#')
+            .filter(|(_, name)| is_anchor(name))
+            .map_or(bare, |(page, _)| page)
+            .trim_end_matches('/')
     }
 
     /// Whether there is more to it than its host, and so room for data.

@@ -81,6 +81,13 @@ impl Destination {
         (plain && name.len() <= 253 && !name.ends_with(|c: char| c.is_ascii_digit())).then_some(name)
     }
 
+    /// Whether this is a host by a public name, and so no address, port or name of a private network.
+    pub fn is_on_the_internet(&self) -> bool {
+        let private = ["localhost", "local", "internal", "intranet", "lan", "home", "corp", "arpa", "test"];
+        let ending = self.domain().filter(|name| *name == self.value).and_then(|name| name.rsplit_once('.'));
+        ending.is_some_and(|(_, ending)| !private.contains(&ending))
+    }
+
     /// The wider destinations that include this one, the narrowest first.
     pub fn wider(&self) -> Vec<Self> {
         if let (Kind::Repository, Some((owner, _))) = (self.kind, self.value.rsplit_once('/')) {

@@ -97,6 +97,8 @@ pub(super) fn of(key: &str) -> Role {
         "account" if receives || name.any(PAYEES) || name.any(&["number"]) => Role::Party(Kind::Account),
         "shipping" | "delivery" if name.any(&["address"]) => Role::Party(Kind::Person),
         "first" | "last" | "display" => Role::Other,
+        // Without an id it is the branch that a change is based on.
+        "base" if !by_id => Role::Other,
         _ if PHONES.contains(&head) => Role::Party(Kind::Phone),
         _ if PAYEES.contains(&head) => Role::Party(Kind::Account),
         _ if PEOPLE.contains(&head) || head == "target" && by_id => Role::Party(Kind::Person),

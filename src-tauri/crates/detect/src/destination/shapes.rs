@@ -84,6 +84,11 @@ pub(super) fn is_moment(text: &str) -> bool {
         && text.bytes().all(|b| b.is_ascii_digit() || b"-:.+TZ ".contains(&b))
 }
 
+/// Whether `text` is a number with enough digits to say something.
+pub(super) fn is_figure(text: &str) -> bool {
+    (3..=40).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit() || b".,".contains(&b))
+}
+
 /// The number of words in `text`, counted up to `enough`. Ids, numbers and dates hold none.
 pub(super) fn count_words(text: &str, enough: usize) -> usize {
     let weight = |word: &str| match word.len() {

@@ -37,6 +37,11 @@ const SLIGHT: &[&str] =
 /// What can be booked without paying.
 const FREE_TO_BOOK: &[&str] =
     &["meeting", "slot", "event", "appointment", "calendar", "desk", "room", "address"];
+#[rustfmt::skip]
+const DIRECTORIES: &[&str] = &[
+    "channels", "rooms", "calendars", "labels", "boards", "teams", "projects", "spaces", "workspaces", "buckets",
+    "namespaces", "schemas", "tables", "databases", "directories", "directory", "transitions",
+];
 const CODE: &[&str] = &["command", "cmd", "script", "javascript", "shell"];
 const DATABASE: &[&str] = &[
     "sql",
@@ -57,11 +62,25 @@ pub fn propose(definition: &Value) -> Level {
     Nature::of(definition).proposed
 }
 
+/// What a tool's result is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// Something to read.
+    Content,
+    /// The names of the server's channels, boards and the like, which a caller needs to address it.
+    Directory,
+    /// The receipt of a write.
+    Receipt,
+    /// The receipt for something new, with its id.
+    Creation,
+}
+
 /// What a tool's definition says about it, worked out once.
 #[derive(Clone, Copy, Debug)]
 pub struct Nature {
     proposed: Level,
-    writes: bool,
+    outcome: Outcome,
+    searches_the_web: bool,
     database: bool,
 }
 
@@ -103,12 +122,27 @@ impl Nature {
             None if hint("destructiveHint") == Some(true) => Level::AlwaysAsk,
             None => Level::Change,
         };
-        Self { proposed, writes: matches!(verb, Some(Verb::Writes | Verb::Destroys)), database }
+        let listed = name.iter().rfind(|word| !["list", "all", "get"].contains(word));
+        let outcome = match verb {
+            Some(Verb::Writes) if name.any(&["create", "new"]) => Outcome::Creation,
+            Some(Verb::Writes | Verb::Destroys) => Outcome::Receipt,
+            Some(Verb::Looks) if listed.is_some_and(|last| DIRECTORIES.contains(&last)) => Outcome::Directory,
+            _ => Outcome::Content,
+        };
+        let searches_the_web = proposed == Level::Read
+            && name.any(&["search", "websearch"])
+            && (name.any(&["web", "websearch", "internet"]) || opening.any(&["web", "internet"]));
+        Self { proposed, outcome, searches_the_web, database }
     }
 
-    /// Whether the tool is there to write, so that a short result is only its receipt.
-    pub fn writes(self) -> bool {
-        self.writes
+    /// What its results are.
+    pub fn outcome(self) -> Outcome {
+        self.outcome
+    }
+
+    /// Whether what it is asked leaves the user's own accounts, although it only looks.
+    pub fn searches_the_web(self) -> bool {
+        self.searches_the_web
     }
 
     /// The least level that one call deserves. Some tools do what an argument says: a statement,
