@@ -84,12 +84,11 @@ impl Connection {
 
     async fn list(&self, kind: &Kind) -> Result<List, Fault> {
         let declared = self.introduction().capabilities.get(kind.capability).is_some();
-        let empty = List { items: Vec::new(), ttl: Duration::MAX };
+        let mut list = List { items: Vec::new(), ttl: Duration::MAX };
         // Hand-written servers often have tools and forget to declare them.
         if !declared && kind.method != TOOLS.method {
-            return Ok(empty);
+            return Ok(list);
         }
-        let mut list = empty;
         let mut keys = HashSet::new();
         let mut cursors = HashSet::new();
         let mut cursor: Option<Value> = None;
@@ -97,9 +96,15 @@ impl Connection {
         loop {
             let mut page =
                 match self.upkeep(Draft::new(kind.method).with_some("cursor", cursor.as_ref()), None).await {
-                    Err(Fault::Rpc { code, .. })
-                        if cursor.is_none() && (!declared || code == code::METHOD_NOT_FOUND) =>
-                    {
+                    Err(fault @ Fault::Rpc { .. }) if cursor.is_none() && !fault.outdates_connection() => {
+                        if !declared || fault.has_code(code::METHOD_NOT_FOUND) {
+                            return Ok(list);
+                        }
+                        if kind.method != PROMPTS.method {
+                            return Err(fault);
+                        }
+                        // Broken prompts must not cost the user the server's tools.
+                        self.server().log.note(&format!("Cannot list prompts. {}", fault.reason()));
                         return Ok(list);
                     }
                     page => page?,

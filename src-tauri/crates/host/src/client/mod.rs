@@ -84,7 +84,7 @@ impl Client {
 
     /// Ends the subscription that an `Action::Subscribe` made. Any other URI is not sent.
     pub async fn unsubscribe(&self, uri: &str) {
-        let subscribed = self.supervisor.subscriptions.lock().remove(uri);
+        let subscribed = self.supervisor.server.subscriptions.lock().remove(uri);
         if let Some(connection) = self.supervisor.running().filter(|_| subscribed) {
             connection.unsubscribe(uri).await;
         }

@@ -42,7 +42,7 @@ impl Client {
         call: &Call,
     ) -> Result<Value, ClientError> {
         let (answer, permit) = if permit.request().action == Action::Subscribe {
-            (Box::pin(self.subscribe(connection, permit.request())).await, permit)
+            (Box::pin(subscribe(connection, permit.request())).await, permit)
         } else {
             let (outgoing, permit) = prepare(connection, permit, purpose(call)).await;
             if connection.server().epoch() != call.epoch {
@@ -68,21 +68,6 @@ impl Client {
                 Err(Fault::Broken("The server's result is of a type that Assent does not know.".into()))
             }
         }?)
-    }
-
-    async fn subscribe(&self, connection: &Connection, request: &Request) -> Result<Value, Fault> {
-        let uri = uri(request)?;
-        let subscriptions = &self.supervisor.subscriptions;
-        if !subscriptions.lock().contains(uri) {
-            if subscriptions.lock().len() >= MAX_SUBSCRIPTIONS {
-                return Err(Fault::Refused(format!(
-                    "Assent keeps at most {MAX_SUBSCRIPTIONS} subscriptions to one server. End another first."
-                )));
-            }
-            connection.subscribe(uri).await?;
-            subscriptions.lock().insert(uri.to_owned());
-        }
-        Ok(json!({}))
     }
 
     /// Acts on a failed request. The permit goes back only if the server certainly ran nothing.
@@ -122,6 +107,21 @@ impl Client {
         }
         fault.into()
     }
+}
+
+async fn subscribe(connection: &Connection, request: &Request) -> Result<Value, Fault> {
+    let uri = uri(request)?;
+    let subscriptions = &connection.server().subscriptions;
+    if !subscriptions.lock().contains(uri) {
+        if subscriptions.lock().len() >= MAX_SUBSCRIPTIONS {
+            return Err(Fault::Refused(format!(
+                "Assent keeps at most {MAX_SUBSCRIPTIONS} subscriptions to one server. End another first."
+            )));
+        }
+        connection.subscribe(uri).await?;
+        subscriptions.lock().insert(uri.to_owned());
+    }
+    Ok(json!({}))
 }
 
 pub(super) fn purpose(call: &Call) -> Purpose {

@@ -1,5 +1,6 @@
 //! What is known of one server across its connections.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,6 +22,8 @@ pub(super) struct Server {
     pub log: Log,
     /// Present for a remote server whose configuration has no `Authorization` header.
     pub oauth: Option<Arc<OAuth>>,
+    /// The resources whose subscription was permitted. Each new connection subscribes to them again.
+    pub subscriptions: Mutex<BTreeSet<String>>,
     freshness: Mutex<Freshness>,
 }
 
@@ -44,7 +47,7 @@ impl Server {
             Transport::Local(_) => None,
         };
         let log = Log::new(target.transport.secrets());
-        Self { target, hooks, log, oauth, freshness: Mutex::default() }
+        Self { target, hooks, log, oauth, subscriptions: Mutex::default(), freshness: Mutex::default() }
     }
 
     /// Whether `permit` was given for this server.

@@ -1,6 +1,5 @@
 //! Starting a server on demand, once, and again with back-off when it fails.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -48,8 +47,6 @@ struct State {
 
 pub(super) struct Supervisor {
     pub server: Arc<Server>,
-    /// The resources whose subscription was permitted. Each new connection subscribes to them again.
-    pub subscriptions: Mutex<BTreeSet<String>>,
     state: Mutex<State>,
     cleanup: TaskTracker,
 }
@@ -60,7 +57,7 @@ impl Supervisor {
         let cleanup = TaskTracker::new();
         // Closed only so that it can be waited on: it still takes new tasks.
         cleanup.close();
-        Self { server: Arc::new(server), subscriptions: Mutex::default(), state: Mutex::new(state), cleanup }
+        Self { server: Arc::new(server), state: Mutex::new(state), cleanup }
     }
 
     pub fn status(&self) -> Status {
@@ -159,7 +156,7 @@ impl Supervisor {
             })?;
         let connection = Arc::new(Connection::new(channel, era, introduction));
         connection.listen_for_lists();
-        let uris = self.subscriptions.lock().clone();
+        let uris = self.server.subscriptions.lock().clone();
         uris.into_iter().for_each(|uri| connection.subscribe_again(uri));
         Ok(connection)
     }
@@ -172,7 +169,7 @@ impl Supervisor {
         };
         tokio::time::sleep_until(at.into()).await;
         let mut state = self.state.lock();
-        if matches!(state.phase, Phase::Failed { .. }) && !self.subscriptions.lock().is_empty() {
+        if matches!(state.phase, Phase::Failed { .. }) && !self.server.subscriptions.lock().is_empty() {
             self.start(&mut state, at);
         }
     }

@@ -100,3 +100,21 @@ async fn a_server_with_subscribers_is_restarted_and_subscribed_to_again() {
         until(|| rig.user.updates() == ["note://a"]).await;
     }
 }
+
+#[tokio::test]
+async fn a_subscription_outlives_the_session_that_made_it() {
+    let rig = Rig::new(json!({ "era": "legacy", "http": "sse" })).await;
+    rig.send(Action::Subscribe, "note://a".into()).await.unwrap();
+    rig.until_listening().await;
+    rig.call("forget", json!({})).await.unwrap();
+    until(|| rig.received("resources/subscribe").len() == 2).await;
+    assert_eq!(rig.received("resources/subscribe")[1]["headers"]["mcp-session-id"], "session-2");
+}
+
+#[tokio::test]
+async fn prompts_that_cannot_be_listed_leave_the_tools_usable() {
+    let rig = Rig::new(json!({ "brokenPrompts": true })).await;
+    let catalogue = rig.client.list().await.unwrap();
+    assert_eq!((catalogue.tools.len(), catalogue.prompts.len()), (1, 0));
+    assert!(rig.client.stderr().concat().contains("no templates folder"));
+}

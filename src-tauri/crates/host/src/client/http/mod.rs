@@ -23,6 +23,9 @@ use super::wire::{Flight, Link, MODERN_VERSION, off_thread};
 const SESSION: &str = "mcp-session-id";
 const VERSION: &str = "mcp-protocol-version";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// Node and uvicorn close an idle connection after 5 s. A call that crossed that close could not be
+/// sent again, so the connection is given up first.
+const IDLE: Duration = Duration::from_secs(4);
 /// How long the goodbye to a legacy session may delay a stop.
 const FAREWELL: Duration = Duration::from_secs(2);
 
@@ -51,6 +54,7 @@ pub(super) async fn client_for(url: &Url) -> Result<reqwest::Client, Fault> {
         .user_agent(concat!("Assent/", env!("CARGO_PKG_VERSION")))
         .redirect(redirects)
         .referer(false)
+        .pool_idle_timeout(IDLE)
         .connect_timeout(CONNECT_TIMEOUT);
     if is_loopback(url) {
         builder = builder.no_proxy();

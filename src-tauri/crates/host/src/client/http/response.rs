@@ -152,6 +152,7 @@ impl Http {
     pub async fn listen(self: Arc<Self>) {
         let mut position = Position::default();
         let mut reopening = Reopening::default();
+        let mut worked = false;
         while self.link.ending().is_none() {
             let opened = Instant::now();
             match self.open_stream(&position).await {
@@ -161,6 +162,14 @@ impl Http {
                         position = Position::default();
                     }
                     self.link.server.doubt_lists();
+                    worked = true;
+                }
+                // Without subscribers, the next request finds out and opens a new session.
+                Ok(response) if worked && response.status() == StatusCode::NOT_FOUND => {
+                    if !self.link.server.subscriptions.lock().is_empty() {
+                        self.link.close("The server ended Assent's session.".into());
+                    }
+                    return;
                 }
                 Ok(response) if !response.status().is_server_error() => return,
                 _ => {}

@@ -1,8 +1,9 @@
 //! JSON-RPC with one server, over either transport.
 //!
 //! rmcp numbers the requests, pairs them with their responses and runs the server's own requests.
-//! It sees no payload that it could alter, cache, log or send twice: a request reaches the transport
-//! as bytes, and a result comes back as the `Value` it was parsed into.
+//! It gets no chance to alter, cache or repeat anything: a request reaches the transport as bytes,
+//! and a result comes back as the `Value` it was parsed into. It does print results and OAuth codes
+//! at the debug and trace levels, so no subscriber may enable those for the `rmcp` target.
 
 mod decode;
 mod encode;

@@ -7,15 +7,18 @@ export function serveHttp(options, state, record, handle) {
   let session = null;
   let sessions = 0;
   let interrupted = null;
+  let listening = null;
   const guard = options.oauth && authority(options.oauth, record);
   const stream = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
 
   function get(request, response) {
+    if (!options.onlySse && request.headers['mcp-session-id'] !== session) return response.writeHead(404).end();
     stream(response);
     if (options.onlySse) return response.write('event: endpoint\ndata: /messages\n\n');
     const send = (message) => response.write(`data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\n\n`);
     if (request.headers['last-event-id'] === 'half-way') return send({ id: interrupted, result: { resumed: true } });
     state.unasked = send;
+    listening = response;
     record({ listening: true });
   }
 
@@ -29,7 +32,7 @@ export function serveHttp(options, state, record, handle) {
     if (tool === 'cut') return request.socket.destroy();
     if (tool === 'status') return response.writeHead(message.params.arguments.status).end('<h1>Sorry</h1>');
     if (tool === 'interrupt') return (interrupted = message.id), stream(response), response.end('id: half-way\nretry: 10\ndata:\n\n');
-    if (tool === 'forget') (session = null), (message.params.name = 'echo');
+    if (tool === 'forget') (session = null), (message.params.name = 'echo'), listening?.end();
     response.on('close', () => response.writableEnded || record({ dropped: message.method }));
     if (options.http === 'json' && message.method !== 'subscriptions/listen')
       return handle(message, (json) => response.setHeader('content-type', 'application/json').end(json), () => {});

@@ -136,7 +136,9 @@ async function answer(context) {
       if (!options.http) state.unasked = send;
       return { protocolVersion: options.version ?? params.protocolVersion, capabilities, instructions: 'Be kind.' };
     case 'tools/list': return listTools(params.cursor);
-    case 'prompts/list': return { prompts: [{ name: 'greet' }], ttlMs: 3_600_000 };
+    case 'prompts/list':
+      if (options.brokenPrompts) throw new Failure(-32603, 'no templates folder');
+      return { prompts: [{ name: 'greet' }], ttlMs: 3_600_000 };
     case 'resources/list': return { resources: [{ uri: 'note://a', name: 'a' }] };
     case 'resources/templates/list': throw new Failure(-32601, 'Method not found');
     case 'tools/call': return tools[params.name](params.arguments ?? {}, context);
