@@ -118,6 +118,12 @@ impl Engine {
         self.settings().policies()?.try_for_each(|policy| policy.admits(name, launch, new))
     }
 
+    /// The policy's reason, if `class` may never go to `recipient`.
+    pub fn forbidden_class(&self, recipient: &crate::Recipient, class: &assent_detect::Class) -> Option<String> {
+        let settings = self.settings();
+        settings.policies().ok()?.find_map(|policy| policy.forbids_class(recipient, class, &settings.rules))
+    }
+
     /// Makes a grant, for the host to store and then pass to [`Engine::add_grants`].
     pub fn grant(&self, need: Need, effect: Effect, lifetime: Lifetime, now: i64) -> Grant {
         let scope = match &lifetime {

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::{Action, Grant, Inspected, Record, wording};
+use serde_json::Value;
+
+use crate::{Action, Grant, Inspected, Record, Request, wording};
 
 /// Why a request may not go. Its text holds no sensitive value and no destination.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,15 +43,20 @@ pub enum Reason {
 pub struct Refusal {
     reason: Reason,
     record: Record,
-    /// Whether it is the result of a call that ran.
-    ran: bool,
+    request: Box<Request>,
 }
 
 impl Refusal {
     pub(crate) fn new(inspected: &Inspected, reason: Reason) -> Self {
         let grants = if let Reason::Never { grant } = &reason { vec![grant.id.clone()] } else { Vec::new() };
-        let ran = matches!(inspected.request.action, Action::Deliver { from: Some(_) });
-        Self { reason, record: Record::of(inspected, grants), ran }
+        let Request { caller, recipient, action, .. } = &inspected.request;
+        let request = Request::new(caller.clone(), recipient.clone(), action.clone(), Value::Null).into();
+        Self { reason, record: Record::of(inspected, grants), request }
+    }
+
+    /// What was refused, without its body.
+    pub fn request(&self) -> &Request {
+        &self.request
     }
 
     /// Why.
@@ -66,7 +73,7 @@ impl Refusal {
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let reason = &self.reason;
-        if self.ran {
+        if matches!(self.request.action, Action::Deliver { from: Some(_) }) {
             return write!(
                 f,
                 "The call ran, but Assent withheld its result. {reason} Do not repeat the call."

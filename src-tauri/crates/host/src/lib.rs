@@ -1,4 +1,39 @@
 //! The gate, the server clients and the gateway for apps.
+//!
+//! A call enters at [`Host::request`], in `gate`. The windows' commands are listed in [`api`], and each
+//! is a method of [`Host`] in the module of its subject.
 
+mod activity;
+pub mod api;
+mod apps;
+mod asks;
+mod call;
 pub mod client;
+mod core;
+mod event;
+mod failure;
+mod gate;
+mod grants;
+mod host;
 pub mod launch;
+mod models;
+mod runner;
+pub mod sample;
+mod servers;
+mod settings;
+mod tour;
+mod trust;
+mod unattended;
+
+pub use asks::PopUp;
+pub use call::{Call, CallError, Context, Questions, Relay, Reply, Resume};
+pub use event::{Event, Topic};
+pub use failure::Failure;
+pub use gate::Offer;
+pub use host::{Host, Keys};
+pub use servers::Proposal;
+
+/// The time in Unix milliseconds.
+pub fn now() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}

@@ -65,6 +65,11 @@ fn refusal(reason: impl Into<String>) -> Result<(), Reason> {
 }
 
 impl Rule {
+    fn explain(&self) -> String {
+        let reason = self.reason.as_ref().map(|reason| format!(" {reason}")).unwrap_or_default();
+        format!("The policy's rule on line {} forbids this.{reason}", self.line)
+    }
+
     fn has_class(&self, class: &Class) -> bool {
         any(&self.classes, |listed| listed.as_ref().is_none_or(|listed| listed == class))
     }
@@ -130,6 +135,29 @@ impl Policy {
         server.is_some_and(|server| self.means(listed, &server.name, &server.launch))
     }
 
+    /// Why `class` may never go to this recipient, whatever the tool and the destination.
+    pub(crate) fn forbids_class(&self, recipient: &Recipient, class: &Class, rules: &Rules) -> Option<String> {
+        let is_blanket = |rule: &&Rule| {
+            rule.tools.is_none()
+                && rule.levels.is_none()
+                && rule.destinations.is_none()
+                && rule.except_destinations.is_none()
+        };
+        let mut blanket = self.never.iter().filter(is_blanket);
+        blanket.find(|rule| rule.has_class(class) && self.concerns(rule, recipient, rules)).map(Rule::explain)
+    }
+
+    fn concerns(&self, rule: &Rule, recipient: &Recipient, rules: &Rules) -> bool {
+        let (audience, server) = match recipient {
+            Recipient::Server { id } => (Audience::Servers, rules.servers.get(id)),
+            Recipient::App { .. } => (Audience::Apps, None),
+            Recipient::Model { .. } => (Audience::Models, None),
+        };
+        any(&rule.recipients, |listed| *listed == audience)
+            && any(&rule.servers, |listed| self.is(listed, server))
+            && !rule.except_servers.iter().any(|listed| self.is(listed, server))
+    }
+
     pub(crate) fn admits(&self, name: &str, launch: &Launch, new: bool) -> Result<(), Reason> {
         if new && !self.users_may_add_servers {
             refusal("Your organisation's policy does not let users add servers.")
@@ -144,11 +172,7 @@ impl Policy {
 
     /// Refuses a request to a server that is not admitted, or one that a never rule describes.
     pub(crate) fn forbids(&self, inspected: &Inspected, rules: &Rules) -> Result<(), Reason> {
-        let (audience, server) = match &inspected.request.recipient {
-            Recipient::Server { id } => (Audience::Servers, rules.servers.get(id)),
-            Recipient::App { .. } => (Audience::Apps, None),
-            Recipient::Model { .. } => (Audience::Models, None),
-        };
+        let server = rules.servers.get(inspected.request.recipient.id());
         server.iter().try_for_each(|server| self.admits(&server.name, &server.launch, false))?;
         let classes = classes(inspected);
         let broken = self.never.iter().find(|rule| {
@@ -157,17 +181,12 @@ impl Policy {
                 let matches = |pattern: &DestinationPattern| pattern.matches(&stop.destination);
                 any(&rule.destinations, matches) && !rule.except_destinations.iter().flatten().any(matches)
             };
-            any(&rule.recipients, |listed| *listed == audience)
-                && any(&rule.servers, |listed| self.is(listed, server))
-                && !rule.except_servers.iter().any(|listed| self.is(listed, server))
+            self.concerns(rule, &inspected.request.recipient, rules)
                 && rule.has_tool(inspected, rules)
                 && (rule.classes.is_none() || classes.iter().any(|class| rule.has_class(class)))
                 && (anywhere || inspected.stops.iter().any(there))
         });
-        broken.map_or(Ok(()), |rule| {
-            let reason = rule.reason.as_ref().map(|reason| format!(" {reason}")).unwrap_or_default();
-            refusal(format!("The policy's rule on line {} forbids this.{reason}", rule.line))
-        })
+        broken.map_or(Ok(()), |rule| refusal(rule.explain()))
     }
 
     /// Refuses a request unless one allow rule covers all of it. A result goes by the rules of its server.

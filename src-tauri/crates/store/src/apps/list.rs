@@ -1,6 +1,6 @@
 //! Servers read from another app's list.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -74,15 +74,6 @@ impl Imported {
             .into_iter()
             .filter(|app| self.origins.iter().any(|origin| origin.app == Some(*app)))
             .collect()
-    }
-
-    /// Puts in the user's answers, by placeholder.
-    pub fn fill(&mut self, answers: &BTreeMap<String, String>) {
-        for missing in self.missing.extract_if(.., |missing| answers.contains_key(&missing.placeholder)) {
-            for (_, text) in self.entry.transport.values() {
-                *text = text.replace(&missing.placeholder, &answers[&missing.placeholder]);
-            }
-        }
     }
 
     fn report(&self) -> Value {

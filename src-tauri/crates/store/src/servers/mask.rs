@@ -83,6 +83,13 @@ impl Transport {
         masked
     }
 
+    /// Puts values in the place of the placeholders that a list left open.
+    pub fn fill(&mut self, answers: &std::collections::BTreeMap<String, String>) {
+        for (_, text) in self.values() {
+            answers.iter().for_each(|(placeholder, value)| *text = text.replace(placeholder, value));
+        }
+    }
+
     /// The values that are surely secrets and distinctive enough to recognise in requests.
     pub fn secrets(&self) -> Vec<String> {
         let mut all: Vec<String> = self

@@ -1,0 +1,7 @@
+//! What the user has approved, and keeping it in the keychain.
+
+mod keeper;
+mod records;
+
+pub(crate) use keeper::Keeper;
+pub(crate) use records::{App, ApprovedServer, Model, Pin, Stored, Trust, decode, first_records};
