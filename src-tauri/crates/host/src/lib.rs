@@ -3,6 +3,9 @@
 //! A call enters at [`Host::request`], in `gate`. The windows' commands are listed in [`api`], and each
 //! is a method of [`Host`] in the module of its subject.
 
+// Proving `Send` walks from the host through every client into the HTTP stack.
+#![recursion_limit = "256"]
+
 mod activity;
 pub mod api;
 mod apps;
@@ -15,6 +18,8 @@ mod failure;
 mod gate;
 mod grants;
 mod host;
+pub mod control;
+pub mod gateway;
 pub mod launch;
 mod models;
 mod runner;
