@@ -4,10 +4,12 @@ mod bridge;
 mod connect;
 mod desktop;
 mod doctor;
+mod explain;
 mod grants;
 mod import;
 mod log;
 mod mcp;
+mod policy;
 mod terminal;
 mod unattended;
 
@@ -46,6 +48,10 @@ enum Command {
     Log(log::Args),
     /// Check the keychain, servers, apps, PATH, sandbox and policy, and say how to mend each
     Doctor,
+    /// Say what recorded tool calls would need
+    Explain(explain::Args),
+    /// Check a policy file
+    Policy(policy::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Serve one of the tour's sample servers
@@ -68,6 +74,8 @@ fn main() -> ExitCode {
         Command::Revoke(args) => grants::revoke(args),
         Command::Log(args) => log::run(args),
         Command::Doctor => doctor::run(),
+        Command::Explain(args) => explain::run(args),
+        Command::Policy(args) => policy::run(args),
         Command::Completions { shell } => completions(shell),
         Command::Sample { name } => serve_sample(&name),
         Command::Start => desktop::start(),

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use assent_detect::Class;
 use assent_detect::destination::{Addressing, Hints, Kind, Link, Target, links};
+use serde_json::Value;
 
 use crate::engine::Origin;
 use crate::inspect::values;
@@ -202,15 +203,15 @@ pub(crate) fn created(server: &Id, id: &str) -> String {
 }
 
 fn address<'a>(request: &'a Request, hints: &Hints, writes: bool) -> Addressing<'a> {
+    // An address in an answer is the user's data, and not where the answer goes.
+    let words = |answer: &Value| Addressing::of(answer, &Hints::default(), true).words;
     let mut addressing = match (&request.action, request.body.as_str()) {
         (Action::Read | Action::Subscribe, Some(uri)) => Addressing::of_uri(uri),
+        (Action::Complete, _) => Addressing::default(),
+        (Action::Answer, _) => Addressing { words: words(&request.body["content"]), ..Addressing::default() },
         _ => Addressing::of(&request.body, hints, writes),
     };
-    if let Some(responses) = &request.input_responses {
-        let answers = Addressing::of(responses, &Hints::default(), writes);
-        addressing.doubtful.extend(answers.targets);
-        addressing.words += answers.words;
-    }
+    addressing.words += request.input_responses.as_ref().map_or(0, words);
     addressing
 }
 

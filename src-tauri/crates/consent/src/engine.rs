@@ -119,7 +119,11 @@ impl Engine {
     }
 
     /// The policy's reason, if `class` may never go to `recipient`.
-    pub fn forbidden_class(&self, recipient: &crate::Recipient, class: &assent_detect::Class) -> Option<String> {
+    pub fn forbidden_class(
+        &self,
+        recipient: &crate::Recipient,
+        class: &assent_detect::Class,
+    ) -> Option<String> {
         let settings = self.settings();
         settings.policies().ok()?.find_map(|policy| policy.forbids_class(recipient, class, &settings.rules))
     }

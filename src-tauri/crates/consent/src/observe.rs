@@ -132,7 +132,10 @@ impl Engine {
             }
             before += text.len();
         }
-        if let [only] = news.texts[..] {
+        if let [only] = news.texts[..]
+            && only.len() <= 64
+            && links(only).next().is_none()
+        {
             self.memory.remember_short(only, &origin, now);
         }
         for (class, kind, value) in &news.values {

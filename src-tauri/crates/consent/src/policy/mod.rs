@@ -136,7 +136,12 @@ impl Policy {
     }
 
     /// Why `class` may never go to this recipient, whatever the tool and the destination.
-    pub(crate) fn forbids_class(&self, recipient: &Recipient, class: &Class, rules: &Rules) -> Option<String> {
+    pub(crate) fn forbids_class(
+        &self,
+        recipient: &Recipient,
+        class: &Class,
+        rules: &Rules,
+    ) -> Option<String> {
         let is_blanket = |rule: &&Rule| {
             rule.tools.is_none()
                 && rule.levels.is_none()

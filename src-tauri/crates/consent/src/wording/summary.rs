@@ -133,7 +133,9 @@ impl Engine {
     pub fn summary(&self, question: &Question, names: Names<'_>) -> Summary {
         let choices = question.choices();
         let forbidden = question.forbidden();
-        let never = forbidden.iter().map(|need| need.clause(&question.object(need, names), names));
+        let mut by_destination: IndexMap<_, Vec<&Need>> = IndexMap::new();
+        forbidden.iter().for_each(|need| by_destination.entry(need.destination()).or_default().push(need));
+        let never = by_destination.values().map(|needs| question.clause(needs, names));
         let recipient = names(question.request().recipient.id());
         Summary {
             sentence: question.sentence(names),
@@ -169,7 +171,6 @@ impl Engine {
             if sorted.contains_key(&Topic::Reach) { self.known_destinations() } else { IndexSet::new() };
         let mut offered = IndexSet::new();
         let mut line = |topic: Topic, needs: &[&Need]| {
-            let objects = list(needs.iter().map(|need| question.object(need, names)), 4);
             let classes: IndexSet<_> =
                 needs.iter().filter_map(|need| need.subject()?.class()).cloned().collect();
             let sources = needs.iter().filter_map(|need| times.get_key_value(need.source()?));
@@ -183,7 +184,7 @@ impl Engine {
             });
             let widenings = needs.iter().filter(|_| lasting).flat_map(|need| widenings(need));
             Line {
-                sentence: capital(&needs[0].clause(&objects, names)),
+                sentence: capital(&question.clause(needs, names)),
                 classes: classes.into_iter().collect(),
                 sources: sources.map(|(source, time)| ((*source).clone(), *time)).collect(),
                 look_alike,
@@ -236,8 +237,11 @@ impl Engine {
 }
 
 impl Question {
-    fn object(&self, need: &Need, names: Names<'_>) -> String {
-        need.object(need.subject().and_then(|subject| self.kinds.get(subject)).copied(), names)
+    /// One clause for needs of one sort towards one destination.
+    fn clause(&self, needs: &[&Need], names: Names<'_>) -> String {
+        let kind = |need: &Need| need.subject().and_then(|subject| self.kinds.get(subject)).copied();
+        let objects = list(needs.iter().map(|need| need.object(kind(need), names)), 4);
+        needs.first().map(|need| need.clause(&objects, names)).unwrap_or_default()
     }
 }
 

@@ -8,6 +8,7 @@ use crate::level::words::Words;
 
 /// Free text is counted up to this many words.
 const ENOUGH_WORDS: usize = 8;
+const OPENED: &[&str] = &["url", "uri", "endpoint", "host", "hostname", "webhook", "target", "request"];
 const SENT_THINGS: &[&str] =
     &["message", "email", "mail", "thread", "draft", "file", "attachment", "event", "invoice"];
 
@@ -63,8 +64,8 @@ pub struct Target<'a> {
 pub struct Addressing<'a> {
     /// Where the call goes. A read goes somewhere only if it opens a URL.
     pub targets: Vec<Target<'a>>,
-    /// Where arguments that the schema does not list say that it goes. The server may ignore them, so
-    /// they must not hide where it goes otherwise.
+    /// Where it may go too: addresses known only by their shape, and those in arguments that the schema
+    /// does not list. They must not hide where it goes otherwise.
     pub doubtful: Vec<Target<'a>>,
     /// The folders, repositories or channels that its result comes from.
     pub scopes: Vec<Destination>,
@@ -88,7 +89,7 @@ impl<'a> Addressing<'a> {
         let mut found = read(true);
         if arguments.as_object().is_some_and(|all| all.keys().any(|key| !hints.declares(key))) {
             let others = read(false);
-            found.doubtful = others.targets;
+            found.doubtful.extend(others.targets.into_iter().chain(others.doubtful));
             found.words += others.words;
             found.figures |= others.figures;
         }
@@ -199,7 +200,13 @@ impl<'a> Reader<'a, '_> {
         let name_like = value.len() <= 200 && value.split(' ').nth(3).is_none();
         match argument.role {
             _ if opens && let Some(destination) = shapes::host(value) => {
-                self.found.targets.push(Target { destination, texts: vec![text] });
+                // An `imageUrl` is an attachment of the write, and not where it goes.
+                let surely = !self.writes
+                    || argument.chosen
+                    || matches!(argument.role, Role::Party(_))
+                    || Words::of(argument.key).iter().all(|word| OPENED.contains(&word));
+                let list = if surely { &mut self.found.targets } else { &mut self.found.doubtful };
+                list.push(Target { destination, texts: vec![text] });
             }
             _ if argument.chosen => {
                 let parties = parties(value, Kind::Person).into_iter();
@@ -207,7 +214,8 @@ impl<'a> Reader<'a, '_> {
                     .targets
                     .extend(parties.map(|destination| Target { destination, texts: vec![text] }));
             }
-            Role::Origin => {}
+            Role::Origin if name_like => {}
+            Role::Party(_) if ["me", "self"].contains(&value) => {}
             Role::Party(_) if shapes::is_moment(value) => {}
             Role::Party(_) if path => self.folder(text, false),
             Role::Party(kind) => parties(value, kind).into_iter().for_each(|party| self.reach(party, text)),
@@ -228,7 +236,7 @@ impl<'a> Reader<'a, '_> {
                 if self.writes
                     && let Some(address) = shapes::address(value) =>
             {
-                self.reach(address, text);
+                self.found.doubtful.push(Target { destination: address, texts: vec![text] });
             }
             Role::Query if argument.key.eq_ignore_ascii_case("sql") => {}
             role => {

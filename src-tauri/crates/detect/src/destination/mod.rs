@@ -6,6 +6,8 @@ mod links;
 mod resemblance;
 mod roles;
 mod shapes;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -77,7 +79,7 @@ impl Destination {
             Kind::Host => self.value.split(':').next()?,
             _ => return None,
         };
-        let plain = name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b));
+        let plain = name.chars().all(|c| c.is_alphanumeric() || "-._".contains(c));
         (plain && name.len() <= 253 && !name.ends_with(|c: char| c.is_ascii_digit())).then_some(name)
     }
 

@@ -45,8 +45,7 @@ const PEOPLE: &[&str] = &[
 ];
 const PHONES: &[&str] = &["phone", "mobile", "msisdn", "tel", "telephone", "fax"];
 const PAYEES: &[&str] = &["payee", "beneficiary", "iban", "wallet", "counterparty", "vendor", "merchant"];
-const URLS: &[&str] =
-    &["url", "uri", "href", "link", "endpoint", "webhook", "host", "hostname", "domain", "website"];
+const URLS: &[&str] = &["url", "uri", "href", "link", "endpoint", "webhook", "host", "hostname"];
 #[rustfmt::skip]
 const TEXTS: &[&str] = &[
     "body", "text", "content", "message", "msg", "comment", "note", "description", "subject", "title", "summary",
@@ -99,6 +98,7 @@ pub(super) fn of(key: &str) -> Role {
         "first" | "last" | "display" => Role::Other,
         // Without an id it is the branch that a change is based on.
         "base" if !by_id => Role::Other,
+        "domain" => Role::Party(Kind::Host),
         _ if PHONES.contains(&head) => Role::Party(Kind::Phone),
         _ if PAYEES.contains(&head) => Role::Party(Kind::Account),
         _ if PEOPLE.contains(&head) || head == "target" && by_id => Role::Party(Kind::Person),

@@ -27,6 +27,10 @@ pub(super) fn host(url: &str) -> Option<Destination> {
             .ok()
             .filter(|_| after_scheme.is_none() && !authority.is_empty()),
     };
+    // `notes://7` names something inside its server.
+    if parsed.as_ref().is_some_and(|parsed| !parsed.is_special() && !authority.contains(['.', ':'])) {
+        return None;
+    }
     // Parsers disagree about which host a backslash leaves, so such a URL passes for neither.
     let name = match parsed.as_ref().filter(|_| !authority.contains('\\')).and_then(Url::host_str) {
         Some(name) => name.trim_end_matches('.').to_lowercase(),

@@ -1,6 +1,8 @@
 //! How much a tool can do, proposed from its definition.
 
 mod sql;
+#[cfg(test)]
+mod tests;
 mod verbs;
 pub(crate) mod words;
 
@@ -102,10 +104,13 @@ impl Nature {
             (Some(Verb::Looks), Some(Verb::Destroys)) => described,
             (named, _) => named.or(described),
         };
-        let database = name.any(DATABASE) || opening.any(DATABASE) || takes(&["sql"]);
+        let searches = name.any(&["search", "websearch"]);
+        let database = (name.any(DATABASE) || opening.any(DATABASE)) && !searches || takes(&["sql"]);
         let queries = name.any(&["query", "search", "report"]) && !name.any(CODE);
         let books = name.iter().any(|word| ["book", "reserve"].contains(&word)) && !name.any(FREE_TO_BOOK);
         let orders = name.any(&["order"]) && name.any(&["place", "submit"]);
+        let grave =
+            name.any(GRAVE) && !name.any(SLIGHT) && !name.any(&["link", "note", "comment", "category"]);
         let proposed = match verb {
             Some(Verb::Looks) if hint("readOnlyHint") == Some(false) => Level::Change,
             Some(Verb::Looks) => Level::Read,
@@ -116,7 +121,8 @@ impl Nature {
             Some(Verb::Runs) if queries => Level::Change,
             Some(Verb::Runs) => Level::AlwaysAsk,
             _ if takes(CODE) => Level::AlwaysAsk,
-            Some(Verb::Writes) if name.any(GRAVE) || books || orders => Level::AlwaysAsk,
+            None if grave && hint("readOnlyHint") != Some(true) => Level::AlwaysAsk,
+            Some(Verb::Writes) if grave || books || orders => Level::AlwaysAsk,
             Some(Verb::Writes) => Level::Change,
             None if hint("readOnlyHint") == Some(true) => Level::Read,
             None if hint("destructiveHint") == Some(true) => Level::AlwaysAsk,
@@ -130,7 +136,7 @@ impl Nature {
             _ => Outcome::Content,
         };
         let searches_the_web = proposed == Level::Read
-            && name.any(&["search", "websearch"])
+            && searches
             && (name.any(&["web", "websearch", "internet"]) || opening.any(&["web", "internet"]));
         Self { proposed, outcome, searches_the_web, database }
     }

@@ -17,7 +17,7 @@ const LOOKS: &[&str] = &[
     "retrieve", "check", "count", "inspect", "explain", "browse", "preview", "compare", "diff", "status",
     "history", "info", "detail", "grep", "glob", "ls", "cat", "stat", "tree", "blame", "scrape", "crawl",
     "navigate", "visit", "snapshot", "screenshot", "whoami", "return", "summarize", "summarise", "analyze",
-    "analyse", "calculate", "aggregate", "tail", "peek", "recall", "geocode",
+    "analyse", "calculate", "aggregate", "tail", "peek", "recall", "geocode", "download", "head", "logs", "replies",
 ];
 #[rustfmt::skip]
 const WRITES: &[&str] = &[
@@ -26,7 +26,7 @@ const WRITES: &[&str] = &[
     "mark", "close", "reopen", "enable", "disable", "approve", "reject", "accept", "decline", "attach", "make",
     "reschedule", "rerun", "push", "place", "grant", "notify", "respond", "apply", "restore", "reset", "sync",
     "start", "stop", "restart", "join", "leave", "subscribe", "unsubscribe", "fill", "click", "press", "change",
-    "initiate", "rotate", "generate",
+    "initiate", "rotate", "confirm", "generate",
 ];
 /// Verbs that are as often the noun of a name: `comment_on_issue`, but `comment_list`.
 #[rustfmt::skip]
@@ -38,7 +38,7 @@ const WRITES_OR_NOUN: &[&str] = &[
 const DESTROYS: &[&str] = &[
     "delete", "del", "remove", "rm", "destroy", "drop", "purge", "erase", "wipe", "truncate", "terminate",
     "kill", "revoke", "prune", "flush", "clear", "cancel", "uninstall", "deactivate", "ban", "kick", "pay",
-    "buy", "sell", "withdraw", "void", "unlink",
+    "buy", "sell", "force", "withdraw", "void", "unlink",
 ];
 const DESTROYS_OR_NOUN: &[&str] =
     &["merge", "refund", "charge", "transfer", "wire", "purchase", "trash", "deploy", "rollback"];
@@ -63,7 +63,11 @@ fn verb(word: &str) -> Option<(Verb, bool)> {
 pub(super) fn of_name(name: &Words) -> Option<Verb> {
     let words: Vec<&str> = name.iter().collect();
     let verbs = || words.iter().filter_map(|word| Some((*word, verb(word)?)));
-    let (first, (leading, sure)) = verbs().next()?;
+    // `git_log` shows a log, and `log_call` writes one.
+    let logs = || words.iter().position(|word| *word == "log").map(|at| at + 1 == words.len());
+    let Some((first, (leading, sure))) = verbs().next() else {
+        return logs().map(|last| if last && words.len() > 1 { Verb::Looks } else { Verb::Writes });
+    };
     let joined = words.windows(2).filter(|pair| ["and", "or", "then"].contains(&pair[0]));
     let joined = joined.filter_map(|pair| verb(pair[1])).map(|(verb, _)| verb);
     let last = words.last().and_then(|word| verb(word));

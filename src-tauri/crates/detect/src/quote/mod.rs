@@ -5,6 +5,8 @@
 mod prints;
 mod short;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::hash::Hash;

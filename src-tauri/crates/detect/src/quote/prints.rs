@@ -76,8 +76,10 @@ impl Key {
                 let (gear, width) = self.step(text, at);
                 // Whether a character counts cannot be predicted, so nothing here branches on it.
                 let counts = gear != 0;
-                hash = std::hint::select_unpredictable(counts, (hash << 2).wrapping_add(gear), hash);
-                letters += usize::from(counts);
+                let weight = weight(width);
+                hash =
+                    std::hint::select_unpredictable(counts, (hash << (2 * weight)).wrapping_add(gear), hash);
+                letters += usize::from(counts) * weight;
                 at += width;
                 batch[count % BATCH] = Print { hash, end: at };
                 count += usize::from(counts & (hash < limit) & (letters >= WINDOW));
@@ -137,6 +139,11 @@ impl Key {
     }
 }
 
+/// A letter of three bytes or more is mostly a syllable or a word, so it counts twice.
+fn weight(width: usize) -> usize {
+    1 + usize::from(width >= 3)
+}
+
 pub(super) fn is_letter(c: char) -> bool {
     is_caseless(c) || c.is_alphanumeric()
 }
@@ -153,7 +160,12 @@ fn lower(letter: char) -> char {
 /// The whole words that the windows ending within `ends` cover.
 pub(super) fn covered(text: &str, ends: Range<usize>) -> Range<usize> {
     let letters = text[..ends.start].char_indices().rev().take(8 * WINDOW).filter(|(_, c)| is_letter(*c));
-    let start = letters.take(WINDOW).last().map_or(ends.start, |(at, _)| at);
+    let mut counted = 0;
+    let window = letters.take_while(|(_, letter)| {
+        counted += weight(letter.len_utf8());
+        counted <= WINDOW
+    });
+    let start = window.last().map_or(ends.start, |(at, _)| at);
     let before = text.as_bytes()[..start].iter().rev().take(WINDOW).take_while(|b| b.is_ascii_alphanumeric());
     let after = text.as_bytes()[ends.end..].iter().take(WINDOW).take_while(|b| b.is_ascii_alphanumeric());
     start - before.count()..ends.end + after.count()

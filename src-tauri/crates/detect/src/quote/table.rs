@@ -31,6 +31,11 @@ impl<T: Clone + Eq + Hash> Table<T> {
         self.used == 0
     }
 
+    #[cfg(test)]
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.slots[..])
+    }
+
     /// Whether another batch might not fit.
     pub(super) fn is_full(&self, batch: usize) -> bool {
         (self.used + batch) * 2 > MOST_SLOTS || self.tags.len() >= MOST_TAGS

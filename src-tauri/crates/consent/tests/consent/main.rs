@@ -1,0 +1,11 @@
+//! Calls in, pop-ups out: the engine as the host drives it.
+
+mod answers;
+mod desk;
+mod explain;
+mod needs;
+mod policy;
+mod properties;
+mod sources;
+mod stand_ins;
+mod wording;
