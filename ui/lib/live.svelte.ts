@@ -1,6 +1,5 @@
+import type { Topic } from "./generated/host";
 import { events, Failure } from "./ipc";
-
-type Topic = "overview" | "servers" | "apps" | "models" | "grants" | "activity" | "asks";
 
 const changed = events<Topic>("changed");
 let listening = false;
