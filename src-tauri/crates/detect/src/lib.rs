@@ -2,12 +2,16 @@
 
 mod class;
 mod custom;
+mod decode;
 pub mod destination;
+mod detectors;
 mod finding;
 pub mod json;
 pub mod level;
+mod lexicon;
 pub mod quote;
 mod scanner;
+mod text;
 
 pub use class::{Class, EmptyClassName};
 pub use custom::{CustomClass, ScannerError};

@@ -1,48 +1,15 @@
-//! The scanner: runs every detector over a text and over what it decodes to.
+//! The scanner: runs the detectors over a text, then over each layer that it decodes to.
 
-use std::sync::LazyLock;
+use std::cmp::Reverse;
+use std::ops::Range;
 
-use base64::Engine;
-use regex::Regex;
+use foldhash::HashMap;
 
 use crate::custom::Taught;
-use crate::{Class, CustomClass, Decoded, Finding, Inspection, ScannerError};
+use crate::{Class, CustomClass, Decoded, Finding, Inspection, ScannerError, decode, detectors};
 
-type Check = fn(&str) -> Option<String>;
-
-static RULES: LazyLock<Vec<(Class, &str, Regex, Check)>> = LazyLock::new(|| {
-    let as_is: Check = |value| Some(value.to_owned());
-    let rules: [(Class, &str, &str, Check); 7] = [
-        (Class::Secret, "GitHub token", r"\b(gh[pousr]_[A-Za-z0-9]{36})\b", as_is),
-        (Class::Secret, "AWS access key", r"\b(AKIA[A-Z2-7]{16})\b", as_is),
-        (Class::Secret, "API key", r"\b(sk[-_][A-Za-z0-9_-]{24,})", as_is),
-        (Class::Secret, "password", r"://[^\s:/@]*:([^\s@/]+)@", as_is),
-        (Class::Contact, "e-mail address", r"(?:^|[^\w.+:-])([\w.+-]+@[\w-]+(?:\.[\w-]+)+)", |v| {
-            Some(v.to_lowercase())
-        }),
-        (Class::Financial, "card number", r"\b([3-6](?:[ -]?\d){14,15})\b", card),
-        (Class::Financial, "IBAN", r"\b([A-Z]{2}\d\d(?: ?[A-Z0-9]){11,30})\b", iban),
-    ];
-    let compile = |(class, kind, pattern, check)| Some((class, kind, ascii(pattern)?, check));
-    rules.into_iter().filter_map(compile).collect()
-});
-static BASE64: LazyLock<Option<Regex>> = LazyLock::new(|| ascii("[A-Za-z0-9+/]{16,}={0,2}"));
-
-fn ascii(pattern: &str) -> Option<Regex> {
-    Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).ok()
-}
-
-fn card(text: &str) -> Option<String> {
-    let digits: String = text.chars().filter(char::is_ascii_digit).collect();
-    let doubled = digits.bytes().rev().enumerate().map(|(i, d)| u32::from(d - b'0') << (i % 2));
-    (doubled.map(|v| v / 10 + v % 10).sum::<u32>() % 10 == 0).then_some(digits)
-}
-
-fn iban(text: &str) -> Option<String> {
-    let compact = text.replace(' ', "");
-    let values = compact.chars().skip(4).chain(compact.chars().take(4)).filter_map(|c| c.to_digit(36));
-    (values.fold(0, |rest, v| (rest * if v > 9 { 100 } else { 10 } + v) % 97) == 1).then_some(compact)
-}
+/// How many layers of encoding are undone. What is still encoded below them is unreadable.
+const DEEPEST_LAYER: usize = 5;
 
 /// Finds sensitive values in text. Cheap to make, and safe to share between threads.
 #[derive(Clone, Default)]
@@ -63,45 +30,85 @@ impl Scanner {
 
     /// The findings in `text`, with all that had to be decoded to see them.
     pub fn inspect(&self, text: &str, field: Option<&str>) -> Inspection {
-        let mut inspection = Inspection { findings: self.plain(text), decoded: Vec::new() };
-        if field.is_some_and(|field| field.to_lowercase().ends_with("password")) && !text.is_empty() {
-            let (span, value) = (0..text.len(), text.to_owned());
-            inspection.findings.push(Finding {
-                class: Class::Secret,
-                kind: "password",
-                span,
-                value,
-                encoded: false,
-            });
-        }
-        for run in BASE64.iter().flat_map(|regex| regex.find_iter(text)) {
-            let bytes = base64::engine::general_purpose::STANDARD.decode(run.as_str());
-            let Some(text) = bytes.ok().and_then(|bytes| String::from_utf8(bytes).ok()) else { continue };
-            let inner = self.plain(&text).into_iter();
-            inspection.findings.extend(inner.map(|f| Finding { span: run.range(), encoded: true, ..f }));
-            inspection.decoded.push(Decoded { span: run.range(), text });
-        }
-        inspection.findings.sort_by_key(|finding| finding.span.start);
-        inspection.findings.dedup_by(|a, b| a.class == b.class && a.value == b.value && a.span == b.span);
-        inspection
+        self.layer(text, field, 0)
     }
 
-    fn plain(&self, text: &str) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        self.taught.find(text, &mut findings);
-        for (class, kind, regex, check) in RULES.iter() {
-            for found in regex.captures_iter(text).filter_map(|captures| captures.get(1)) {
-                if let Some(value) = check(found.as_str()) {
-                    findings.push(Finding {
-                        class: class.clone(),
-                        kind,
-                        span: found.range(),
-                        value,
-                        encoded: false,
-                    });
-                }
+    fn layer(&self, text: &str, field: Option<&str>, depth: usize) -> Inspection {
+        let (findings, blobs) = detectors::run(text, field);
+        let mut all = Inspection { findings, decoded: Vec::new() };
+        self.taught.find(text, &mut all.findings);
+        let mut blob_spans: Vec<_> = blobs.decoded.iter().map(|blob| blob.span.clone()).collect();
+        for span in blobs.opaque {
+            blob_spans.push(span.clone());
+            all.findings.push(unreadable("piece of binary data", text, span));
+        }
+        blob_spans.sort_by_key(|span| span.start);
+        let field_for = |span: &Range<usize>| field.filter(|_| span.len() == text.len());
+
+        for blob in blobs.decoded {
+            if depth == DEEPEST_LAYER {
+                all.findings.push(unreadable("deeply encoded text", text, blob.span));
+                continue;
+            }
+            let mut inner = self.layer(&blob.text, field_for(&blob.span), depth + 1);
+            // No part of a blob can be replaced on its own, so its findings all span the whole of it.
+            inner.findings.sort_by(|a, b| (&a.class, &a.value).cmp(&(&b.class, &b.value)));
+            inner.findings.dedup_by(|a, b| a.class == b.class && a.value == b.value);
+            all.absorb(inner, |_| blob.span.clone());
+            all.decoded.push(blob);
+        }
+        for stretch in decode::unescape(text, &blob_spans) {
+            if depth < DEEPEST_LAYER {
+                let inner = self.layer(&stretch.text, field_for(&stretch.span), depth + 1);
+                all.absorb(inner, |span| stretch.original(span));
+                all.decoded.push(Decoded { span: stretch.span, text: stretch.text });
+            } else if stretch.text.len() * 10 < stretch.span.len() * 9 {
+                all.findings.push(unreadable("deeply encoded text", text, stretch.span));
             }
         }
-        findings
+        drop_repeats(&mut all.findings);
+        all
     }
+}
+
+impl Inspection {
+    /// Takes over what a decoded layer holds, with spans moved to the text it was decoded from.
+    fn absorb(&mut self, inner: Inspection, locate: impl Fn(&Range<usize>) -> Range<usize>) {
+        let findings = inner.findings.into_iter();
+        self.findings.extend(findings.map(|found| Finding {
+            span: locate(&found.span),
+            encoded: true,
+            ..found
+        }));
+        self.decoded
+            .extend(inner.decoded.into_iter().map(|layer| Decoded { span: locate(&layer.span), ..layer }));
+    }
+}
+
+fn unreadable(kind: &'static str, text: &str, span: Range<usize>) -> Finding {
+    Finding { class: Class::Unreadable, kind, value: text[span.clone()].to_owned(), span, encoded: false }
+}
+
+/// Sorts the findings, and keeps of those that one class has in one place only the widest.
+fn drop_repeats(findings: &mut Vec<Finding>) {
+    if findings.len() < 2 {
+        return;
+    }
+    fn order(finding: &Finding) -> impl Ord {
+        let is_vague = matches!(finding.kind, "password" | "access token");
+        (finding.span.start, Reverse(finding.span.end), finding.encoded, is_vague, &finding.value)
+    }
+    findings.sort_by(|a, b| order(a).cmp(&order(b)));
+    findings.dedup_by(|a, b| a.class == b.class && a.span == b.span && a.value == b.value);
+    let mut widest: HashMap<Class, (Range<usize>, bool)> = HashMap::default();
+    findings.retain(|finding| {
+        let is_repeat = widest.get(&finding.class).is_some_and(|(span, encoded)| {
+            let shares_a_blob = *encoded && *span == finding.span;
+            finding.span.end <= span.end && !shares_a_blob
+        });
+        if !is_repeat {
+            widest.insert(finding.class.clone(), (finding.span.clone(), finding.encoded));
+        }
+        !is_repeat
+    });
 }
