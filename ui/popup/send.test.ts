@@ -77,9 +77,11 @@ test("a denial carries the note", async ({ popup, page }) => {
   await popup.expectAnswer({ type: "deny", note: "Use the company card." });
 });
 
-test("never is an answer", async ({ popup, page }) => {
+test("never says what it would forbid first", async ({ popup, page }) => {
   await popup.read(asks.send);
   await page.getByRole("button", { name: "Never allow" }).click();
+  await expect(page.getByText("Never send financial data to Mail.")).toBeVisible();
+  await page.getByRole("button", { name: "Deny for good" }).click();
   await popup.expectAnswer({ type: "never" });
 });
 
@@ -100,4 +102,10 @@ test("the hold counts down, and the question outlasts it", async ({ popup, page 
   await page.clock.runFor(46_000);
   await expect(page.getByText("serves the app’s retry")).toBeVisible();
   await popup.expectUnanswered();
+});
+
+test("blank lines cannot push the first mark out of sight", async ({ popup, page }) => {
+  const fields = [...pageOf("\n".repeat(300), null).fields, ...asks.send.request.fields];
+  await popup.show({ ...asks.send, request: { fields, abridged: false, next: null } });
+  await expect(page.locator("mark").first()).toBeInViewport();
 });

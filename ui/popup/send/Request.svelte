@@ -1,5 +1,6 @@
 <!-- @component The request itself: abridged at first, whole on demand, and as "send without" would send it. -->
 <script lang="ts">
+  import { onMount } from "svelte";
   import type { Part, RequestPage } from "../../lib/generated/host";
   import Notice from "../../lib/Notice.svelte";
   import SafeText from "../../lib/SafeText.svelte";
@@ -23,6 +24,12 @@
   const marks: Mark[] = $derived(
     page.fields.flatMap(({ label, value }) => [...label, ...value]).filter((part: Part) => part.type === "mark"),
   );
+
+  // Padding must not keep the first mark out of sight.
+  onMount(() => {
+    const top = box.querySelector("mark")?.offsetTop ?? 0;
+    if (top > box.clientHeight - 24) box.scrollTop = top - box.clientHeight / 2;
+  });
 
   function load(without: boolean, number: number): void {
     void task.run(async () => {

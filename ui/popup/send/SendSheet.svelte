@@ -2,6 +2,7 @@
 <script lang="ts">
   import Inbox from "@lucide/svelte/icons/inbox";
   import Send from "@lucide/svelte/icons/send";
+  import Button from "../../lib/Button.svelte";
   import Checkbox from "../../lib/Checkbox.svelte";
   import type { Span } from "../../lib/generated/host";
   import SafeText from "../../lib/SafeText.svelte";
@@ -29,6 +30,7 @@
 
   let note: string = $state("");
   let noting: boolean = $state(false);
+  let forbidding: boolean = $state(false);
   let alwaysHide: boolean = $state(false);
   /** The key of the wider grant that was picked, by the need's place in the list. */
   let wider: Record<string, string> = $state({});
@@ -84,6 +86,7 @@
     </Checkbox>
   {/if}
   <Needs groups={ask.groups} lasting={ask.lifetimes.some((span) => span !== "once")} bind:wider />
+  {#each ask.notes as line, index (index)}<p class="muted small"><SafeText text={line} /></p>{/each}
 
   {#snippet extras()}
     {#if noting}
@@ -101,9 +104,17 @@
     {/if}
     <div class="lesser cluster">
       {#if !noting}<Link onclick={() => (noting = true)}>Deny with a note…</Link>{/if}
-      <Link onclick={() => question.guard.inert || question.answer({ type: "never" })}>Never allow this</Link>
+      {#if ask.never}<Link aria-expanded={forbidding} onclick={() => (forbidding = !forbidding)}>
+          Never allow…
+        </Link>{/if}
       {#if ask.heldUntil !== null}<Hold until={ask.heldUntil} />{/if}
     </div>
+    {#if ask.never && forbidding}
+      <div class="cluster">
+        <p class="grow small"><Excerpt text="{ask.never}. You can undo this in Grants." most={240} /></p>
+        <Button variant="danger" small onclick={() => question.answer({ type: "never" })}>Deny for good</Button>
+      </div>
+    {/if}
   {/snippet}
 </Sheet>
 

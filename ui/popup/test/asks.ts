@@ -61,6 +61,8 @@ export const send: AskOf<"send"> = {
     abridged: false,
     next: null,
   },
+  notes: [],
+  never: "Never send financial data to Mail",
   lifetimes: ["once", "hour", "always"],
   without: true,
   heldUntil: null,

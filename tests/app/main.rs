@@ -1,0 +1,12 @@
+//! Black-box tests of the built programs, each on a desktop of its own. `scripts/setup test` installs their tools.
+
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used, clippy::disallowed_methods, clippy::disallowed_types)]
+
+mod bad_input;
+mod gate;
+mod harness;
+mod hold;
+mod keychain;
+mod reference_servers;
+mod windows;
