@@ -1,6 +1,6 @@
 //! Remembers texts as keyed fingerprints, never the text, and recognises quotes of them.
 //!
-//! Memory is two generations of at most 16 MiB each. When the newer is full the older is dropped.
+//! Memory is two generations of at most 18 MiB each. When the newer is full the older is dropped.
 
 mod prints;
 mod short;
@@ -91,9 +91,11 @@ impl<T: Clone + Eq + Hash> Memory<T> {
         if text.len() >= WINDOW && !self.tables.read().iter().all(Table::is_empty) {
             self.key.prints(text, Density::Dense, |prints| {
                 let tables = self.tables.read();
-                tables.iter().for_each(|table| table.warm(prints.iter().map(|print| print.hash)));
+                let [older, newer] = &*tables;
                 let mut seen: Vec<&(T, i64)> = Vec::new();
-                for print in prints {
+                for print in
+                    prints.iter().filter(|print| older.may_hold(print.hash) | newer.may_hold(print.hash))
+                {
                     tables.iter().for_each(|table| table.find(print.hash, |tag| seen.push(tag)));
                     if !seen.is_empty() {
                         extend(&mut quotes, print.end, &seen);

@@ -1,18 +1,21 @@
 //! Keyed fingerprints of text. Only letters and digits count, without their case, so a quote
 //! keeps its fingerprints when it is re-wrapped, re-cased or re-punctuated.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// The letters and digits that one fingerprint covers: about seven words. Each shifts the rolling
 /// hash by two bits, so that older ones have left it.
 pub(super) const WINDOW: usize = 32;
 const BATCH: usize = 128;
+/// This many plain bytes are rolled without a test between them.
+const RUN: usize = 16;
 
 /// The secret that makes fingerprints useless to anyone else, and collisions impossible to plan.
 #[derive(Clone)]
 pub struct Key {
     /// What each ASCII character adds to the hash. Zero for those that do not count.
-    gear: [u64; 128],
+    gear: [u64; 256],
     mixer: u64,
 }
 
@@ -35,7 +38,7 @@ pub(super) struct Print {
 impl Key {
     /// Makes a key from a source of secret, random numbers.
     pub fn new(mut random: impl FnMut() -> u64) -> Self {
-        let mut gear = [0; 128];
+        let mut gear = [0; 256];
         for letter in (b'0'..=b'9').chain(b'a'..=b'z') {
             let number = random().max(1);
             gear[usize::from(letter)] = number;
@@ -66,27 +69,24 @@ impl Key {
     /// Hands the fingerprints of `text` to `take`, in order and in batches, so that the table's
     /// cache misses overlap.
     pub(super) fn prints(&self, text: &str, density: Density, mut take: impl FnMut(&[Print])) {
-        let bytes = text.as_bytes();
         let limit = 1_u64 << density as u32;
-        let mut batch = [Print::default(); BATCH];
-        let (mut hash, mut letters, mut at) = (0_u64, 0, 0);
-        while at < bytes.len() {
-            let (mut count, stop) = (0, bytes.len().min(at + BATCH));
-            while at < stop {
-                let (gear, width) = self.step(text, at);
-                // Whether a character counts cannot be predicted, so nothing here branches on it.
-                let counts = gear != 0;
-                let weight = weight(width);
-                hash =
-                    std::hint::select_unpredictable(counts, (hash << (2 * weight)).wrapping_add(gear), hash);
-                letters += usize::from(counts) * weight;
-                at += width;
-                batch[count % BATCH] = Print { hash, end: at };
-                count += usize::from(counts & (hash < limit) & (letters >= WINDOW));
-            }
-            batch[..count].iter_mut().for_each(|print| print.hash = self.mix(print.hash));
-            take(&batch[..count]);
-        }
+        let mut letters = 0;
+        // The first windows are incomplete.
+        let first = text.char_indices().find_map(|(at, c)| {
+            letters += usize::from(is_letter(c)) * weight(c.len_utf8());
+            (letters >= WINDOW).then_some(at)
+        });
+        let Some(first) = first else { return };
+        let roll = |hash: &mut u64, gear: u64, width: usize| {
+            // Whether a character counts cannot be predicted, so nothing here branches on it.
+            let rolled = (*hash << (2 * weight(width))).wrapping_add(gear);
+            *hash = select_unpredictable(gear != 0, rolled, *hash);
+            (*hash, (gear != 0) & (rolled < limit))
+        };
+        self.scan(text, roll, |batch| {
+            batch.iter_mut().for_each(|print| print.hash = self.mix(print.hash));
+            take(&batch[batch.iter().take_while(|print| print.end <= first).count()..]);
+        });
     }
 
     /// A quick hash of one word, as [`Key::openings`] gives it.
@@ -96,39 +96,64 @@ impl Key {
         opening
     }
 
-    /// Calls `take` with the end and a quick hash of each word of `text`.
+    /// Calls `take` with a quick hash of each word of `text`, and the end of the character after it.
     pub(super) fn openings(&self, text: &str, mut take: impl FnMut(usize, u64)) {
-        let bytes = text.as_bytes();
-        let mut batch = [Print::default(); BATCH];
-        let (mut hash, mut at) = (0_u64, 0);
-        while at < bytes.len() {
-            let (mut count, stop) = (0, bytes.len().min(at + BATCH));
-            while at < stop {
-                let (gear, width) = self.step(text, at);
-                batch[count % BATCH] = Print { hash, end: at };
-                count += usize::from((gear == 0) & (hash != 0));
-                hash = std::hint::select_unpredictable(gear == 0, 0, hash.rotate_left(7) ^ gear);
-                at += width;
-            }
-            batch[..count].iter().for_each(|word| take(word.end, word.hash));
-        }
-        if hash != 0 {
-            take(at, hash);
+        let roll = |hash: &mut u64, gear: u64, _| {
+            let word = *hash;
+            *hash = select_unpredictable(gear == 0, 0, word.rotate_left(7) ^ gear);
+            (word, (gear == 0) & (word != 0))
+        };
+        let last = self.scan(text, roll, |batch| batch.iter().for_each(|word| take(word.end, word.hash)));
+        if last != 0 {
+            take(text.len(), last);
         }
     }
 
-    /// What the character at `at` adds to a hash, and its width.
+    /// Gives `roll` the hash so far and each character's gear and width. It returns a hash and whether
+    /// to keep it. Returns the hash at the end.
     #[inline(always)]
-    fn step(&self, text: &str, at: usize) -> (u64, usize) {
-        let byte = text.as_bytes()[at];
-        match self.gear.get(usize::from(byte)) {
-            Some(gear) if byte != b'\\' => (*gear, 1),
-            _ => self.unusual(&text[at..]),
+    fn scan(
+        &self,
+        text: &str,
+        roll: impl Fn(&mut u64, u64, usize) -> (u64, bool),
+        mut take: impl FnMut(&mut [Print]),
+    ) -> u64 {
+        let bytes = text.as_bytes();
+        let mut batch = [Print::default(); BATCH];
+        let (mut hash, mut at, mut count) = (0, 0, 0);
+        while at < bytes.len() {
+            let mut step = |gear: u64, width: usize, end: usize| {
+                let (kept, keep) = roll(&mut hash, gear, width);
+                batch[count % BATCH] = Print { hash: kept, end };
+                count += usize::from(keep);
+            };
+            let is_plain =
+                |run: &&[u8; RUN]| run.iter().fold(true, |all, b| all & b.is_ascii() & (*b != b'\\'));
+            if let Some(run) = bytes[at..].first_chunk().filter(is_plain) {
+                for (index, byte) in run.iter().enumerate() {
+                    step(self.gear[usize::from(*byte)], 1, at + index + 1);
+                }
+                at += RUN;
+            } else {
+                let stop = bytes.len().min(at + RUN);
+                while at < stop {
+                    let (gear, width) = match bytes[at] {
+                        b'\\' | 0x80.. => self.unusual(&text[at..]),
+                        byte => (self.gear[usize::from(byte)], 1),
+                    };
+                    at += width;
+                    step(gear, width, at);
+                }
+            }
+            if count > BATCH - RUN || at >= bytes.len() {
+                take(&mut batch[..std::mem::take(&mut count)]);
+            }
         }
+        hash
     }
 
     /// What the escape or the non-ASCII character that `text` starts with adds, and its width.
-    #[inline(never)]
+    #[inline]
     fn unusual(&self, text: &str) -> (u64, usize) {
         match text.chars().next() {
             Some(letter) if is_letter(letter) => (self.extend(0, letter).max(1), letter.len_utf8()),

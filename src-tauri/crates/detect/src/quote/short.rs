@@ -27,6 +27,15 @@ fn words(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     words.map(move |word| (start(word)..start(word) + word.len(), word))
 }
 
+/// The start of the word that ends at `end`, or one character or escape before it.
+fn word_before(text: &str, end: usize) -> usize {
+    let before = &text[..end];
+    let before =
+        ["\\n", "\\r", "\\t"].iter().find_map(|escape| before.strip_suffix(escape)).unwrap_or(before);
+    let start = before.trim_end_matches(|c| !is_letter(c)).trim_end_matches(is_letter).len();
+    start + usize::from(text[..start].ends_with('\\') && text[start..].starts_with(['n', 'r', 't']))
+}
+
 /// Whether `value` would hardly turn up in a text by chance, as `postgres` or `2024` would.
 fn is_distinctive(value: &str) -> bool {
     let letters = value.chars().filter(|c| is_letter(*c)).count();
@@ -49,7 +58,7 @@ impl<T: Clone + Eq + Hash> Memory<T> {
         self.key.openings(text, |end, opening| {
             let (index, mask) = bit(opening);
             if filter[index].load(Relaxed) & mask != 0 {
-                self.find_from(text, text[..end].trim_end_matches(is_letter).len(), quotes);
+                self.find_from(text, word_before(text, end), quotes);
             }
         });
     }

@@ -14,6 +14,9 @@ const MOST_TAGS_A_PRINT: usize = 8;
 
 pub(super) struct Table<T> {
     slots: Vec<u64>,
+    /// Three bits for each fingerprint. It is an eighth of the size of the slots, so it stays in the
+    /// cache and answers nearly every look-up.
+    filter: Vec<u64>,
     used: usize,
     /// Each tag, and when text with it was last added.
     tags: Vec<(T, i64)>,
@@ -22,7 +25,7 @@ pub(super) struct Table<T> {
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), used: 0, tags: Vec::new(), numbers: HashMap::new() }
+        Self { slots: Vec::new(), filter: vec![0], used: 0, tags: Vec::new(), numbers: HashMap::new() }
     }
 }
 
@@ -33,7 +36,7 @@ impl<T: Clone + Eq + Hash> Table<T> {
 
     #[cfg(test)]
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.slots[..])
+        size_of_val(&self.slots[..]) + size_of_val(&self.filter[..])
     }
 
     /// Whether another batch might not fit.
@@ -44,6 +47,7 @@ impl<T: Clone + Eq + Hash> Table<T> {
     pub(super) fn add(&mut self, hashes: &[u64], tag: &T, now: i64) {
         while (self.used + hashes.len()) * 2 > self.slots.len() {
             let larger = vec![0; (self.slots.len() * 4).max(1 << 11)];
+            self.filter = vec![0; larger.len() / 8];
             self.used = 0;
             let old = std::mem::replace(&mut self.slots, larger);
             old.into_iter().filter(|slot| *slot != 0).for_each(|slot| self.put(slot));
@@ -54,13 +58,21 @@ impl<T: Clone + Eq + Hash> Table<T> {
             self.tags.len() as u64
         });
         self.tags[number as usize - 1].1 = now;
-        self.warm(hashes.iter().copied());
+        // Reading each slot first, with nothing depending on it, lets the cache misses overlap.
+        std::hint::black_box(hashes.iter().fold(0, |all, hash| all ^ self.slots[self.home(*hash)]));
         hashes.iter().for_each(|hash| self.put(hash & !TAG_BITS | number));
     }
 
-    /// Reads each hash's slot with nothing depending on it, so that the cache misses overlap.
-    pub(super) fn warm(&self, hashes: impl Iterator<Item = u64>) {
-        std::hint::black_box(hashes.fold(0, |all, hash| all ^ self.slots.get(self.home(hash)).unwrap_or(&0)));
+    /// False for nearly every hash that was not added.
+    #[inline]
+    pub(super) fn may_hold(&self, hash: u64) -> bool {
+        let (word, bits) = self.filter_bits(hash);
+        self.filter[word] & bits == bits
+    }
+
+    fn filter_bits(&self, hash: u64) -> (usize, u64) {
+        let bit = |shift: u32| 1 << (hash >> shift & 63);
+        ((hash >> 16) as usize & (self.filter.len() - 1), bit(58) | bit(52) | bit(46))
     }
 
     fn home(&self, hash: u64) -> usize {
@@ -78,6 +90,8 @@ impl<T: Clone + Eq + Hash> Table<T> {
         }
         self.slots[at] = entry;
         self.used += 1;
+        let (word, bits) = self.filter_bits(entry);
+        self.filter[word] |= bits;
     }
 
     /// Calls `found` with each tag that `hash` was added under, and its time.

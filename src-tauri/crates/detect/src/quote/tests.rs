@@ -96,6 +96,7 @@ fn a_short_value_is_found_as_whole_words_unless_it_is_an_ordinary_word() {
     memory.remember_short("Tr0ub4dor&3", &"vault", 7);
     memory.remember_short("postgres", &"vault", 7);
     assert_eq!(quoted(&memory, "https://x.example/v/tr0ub4dor-3/logo.png"), ["tr0ub4dor-3"]);
+    assert_eq!(quoted(&memory, r"log in with\nTr0ub4dor&3\nthanks"), ["Tr0ub4dor&3"]);
     assert!(quoted(&memory, "we run postgres, Tr0ub4dor and 3 more").is_empty());
 }
 
@@ -107,7 +108,7 @@ fn the_oldest_text_is_forgotten_and_memory_stays_bounded() {
         memory.add(&std::array::from_fn::<_, 500, _>(|_| next()), &"flood", 8);
     }
     assert!(quoted(&memory, NOTE).is_empty());
-    assert!(memory.tables.read().iter().map(super::Table::bytes).sum::<usize>() <= 32 << 20);
+    assert!(memory.tables.read().iter().map(super::Table::bytes).sum::<usize>() <= 36 << 20);
     memory.remember(NOTE, 0, &Echo::default(), &"notes", 9);
     assert_eq!(quoted(&memory, NOTE).len(), 1);
 }
