@@ -1,17 +1,17 @@
 //! Inspects what goes to a server: where it is addressed, what it quotes and which links it holds.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use assent_detect::Class;
 use assent_detect::destination::{Addressing, Hints, Kind, Link, Target, links};
+use assent_detect::level::Nature;
 use serde_json::Value;
 
 use crate::engine::Origin;
 use crate::inspect::values;
-use crate::inspected::{Mark, Sensitive, Stop, leaves};
+use crate::inspected::{Mark, Sensitive, Stop, in_layers, leaves};
 use crate::stand_in::Matcher;
-use crate::{Action, Engine, Id, Inspected, Request, Rules, Source};
+use crate::{Action, Engine, Id, Inspected, Level, Request, Rules, Source};
 
 /// A web search for a few words is a look-up. A sentence can tell a stranger something.
 const WORDS_IN_A_TELLING_SEARCH: usize = 6;
@@ -64,12 +64,9 @@ impl Engine {
                 inspection.findings.retain(|finding| !is_address(&finding.class, kind));
             }
             let first = marks.len();
-            marks.extend(restored.iter().flat_map(|restored| restored.marks(number, text, &[])));
+            marks.extend(restored.iter().flat_map(|restored| restored.marks(number, text)));
             marks.extend(values(number, text, &mut inspection).map(|mark| self.trace(mark)));
-            self.quotes(number, text, None, marks);
-            for decoded in &inspection.decoded {
-                self.quotes(number, &decoded.text, Some(&decoded.span), marks);
-            }
+            marks.extend(in_layers(text, &inspection.decoded, |text| self.quotes(number, text)));
             match used {
                 // An address is copied from a result as a matter of course.
                 Use::Address(_) => marks.extract_if(first.., |mark| mark.value.is_none()).for_each(drop),
@@ -86,9 +83,11 @@ impl Engine {
         if addressing.words == 0 && !addressing.figures && marks.is_empty() {
             stops.retain(|stop| stop.destination.kind != Kind::Item);
         }
-        let searches = rules.tool(request).is_some_and(|tool| tool.nature.searches_the_web());
+        let nature = rules.tool(request).map(|tool| tool.nature);
+        let searches = nature.is_some_and(Nature::searches_the_web);
         inspected.talks = match addressing.words {
             0 => false,
+            _ if inspected.least == Level::Read && nature.is_some_and(Nature::takes_statements) => false,
             words => *writes || searches && words >= WORDS_IN_A_TELLING_SEARCH,
         };
         inspected.scopes = addressing.scopes;
@@ -106,7 +105,10 @@ impl Engine {
         }
         let link = Link::whole(text);
         let provenance = (destination.kind == Kind::Host).then(|| self.provenance(&link));
-        let composed = carries_text || provenance == Some(Provenance::Composed) && link.has_path();
+        // Forwarding or sharing by id hands somebody content that the request itself does not hold.
+        let is_somebody = matches!(destination.kind, Kind::Email | Kind::Phone | Kind::Anyone);
+        let composed =
+            carries_text || is_somebody || provenance == Some(Provenance::Composed) && link.has_path();
         let hit = !composed && provenance == Some(Provenance::Hit) && destination.is_on_the_internet();
         Some(Stop { destination, link: None, composed, named, hit })
     }
@@ -134,7 +136,9 @@ impl Engine {
             };
             let familiar =
                 |host: &str| self.memory.find_exact(host).iter().any(|(seen, _)| *seen == Origin::Familiar);
-            if let Some(destination) = link.host().filter(|host| composed || !familiar(&host.value)) {
+            if let Some(destination) =
+                link.host().filter(|host| !host.is_local() && (composed || !familiar(&host.value)))
+            {
                 stops.push(Stop {
                     destination,
                     composed,
@@ -171,18 +175,17 @@ impl Engine {
         mark
     }
 
-    /// Marks the quotes in `text`, which was decoded from the span `encoded` if there is one.
-    fn quotes(&self, leaf: usize, text: &str, encoded: Option<&Range<usize>>, marks: &mut Vec<Mark>) {
-        for quote in self.memory.find(text) {
+    fn quotes(&self, leaf: usize, text: &str) -> Vec<Mark> {
+        let marks = self.memory.find(text).into_iter().map(|quote| {
             let value = quote.seen.iter().find_map(|(origin, _)| match origin {
                 Origin::Secret(_, kind) => {
                     Some(Sensitive { class: Class::Secret, kind, text: text[quote.span.clone()].to_owned() })
                 }
                 _ => None,
             });
-            let span = encoded.cloned().unwrap_or(quote.span);
-            marks.push(Mark { leaf, span, value, seen: sources(quote.seen) });
-        }
+            Mark { leaf, span: quote.span, value, seen: sources(quote.seen) }
+        });
+        marks.collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use assent_detect::Inspection;
 
 use crate::engine::Settings;
-use crate::inspected::{Mark, Past, Sensitive, leaves};
+use crate::inspected::{Mark, Past, Sensitive, in_layers, leaves};
 use crate::without::REMOVED;
 use crate::{Action, Engine, Inspected, Level, Reason, Recipient, Request, Source, binary, stand_in};
 
@@ -69,7 +69,7 @@ impl Engine {
         leaves(request, |number, _, leaf| {
             let mut inspection = scanner.inspect(leaf.text, leaf.field);
             if let Some(hidden) = &hidden {
-                marks.extend(hidden.marks(number, leaf.text, &inspection.decoded));
+                marks.extend(in_layers(leaf.text, &inspection.decoded, |text| hidden.marks(number, text)));
             }
             if binary.contains(&leaf.text.as_ptr()) {
                 binary::mark(leaf.text, leaf.field, &mut inspection);

@@ -1,12 +1,13 @@
 //! A request together with all that was seen in it.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
 use assent_detect::destination::{Destination, Hints};
 use assent_detect::json::{self, Leaf};
-use assent_detect::{Class, Scanner};
+use assent_detect::{Class, Decoded, Scanner};
 
 use crate::reads::Read;
 use crate::stand_in::Hidden;
@@ -74,7 +75,7 @@ pub(crate) struct Stop {
     /// The leaf and span of a link in free text, which receives only what is in the link. Any other
     /// destination receives the whole request.
     pub link: Option<(usize, Range<usize>)>,
-    /// Whether the caller had room to put what it has read into its own words.
+    /// Whether the caller had room to pass on what it has read without quoting it.
     pub composed: bool,
     /// Whether the call surely goes here, and so not just to the server itself.
     pub named: bool,
@@ -116,4 +117,24 @@ pub(crate) fn leaves<'a>(request: &'a Request, mut visit: impl FnMut(usize, Part
             number += 1;
         });
     }
+}
+
+/// What `find` marks in a text and in all that it decodes to. A mark in decoded text covers the whole
+/// encoded stretch, unless the same was seen there without decoding.
+pub(crate) fn in_layers(text: &str, decoded: &[Decoded], find: impl Fn(&str) -> Vec<Mark>) -> Vec<Mark> {
+    fn identity(mark: &Mark) -> (Option<&str>, Option<&Source>) {
+        (mark.value.as_ref().map(|value| value.text.as_str()), mark.seen.first().map(|(source, _)| source))
+    }
+    let mut marks = find(text);
+    marks.sort_by_key(|mark| mark.span.start);
+    let mut encoded = Vec::new();
+    for layer in decoded {
+        let before = |at: usize| marks.partition_point(|mark| mark.span.start < at);
+        let plain: HashSet<_> =
+            marks[before(layer.span.start)..before(layer.span.end)].iter().map(identity).collect();
+        let found = find(&layer.text).into_iter().filter(|mark| !plain.contains(&identity(mark)));
+        encoded.extend(found.map(|mark| Mark { span: layer.span.clone(), ..mark }));
+    }
+    marks.append(&mut encoded);
+    marks
 }

@@ -221,7 +221,12 @@ impl<'a> Assessor<'a> {
                 // A write that names no destination may still publish, and graver classes ask even on their way back.
                 let harmless = subject.class().is_some_and(|class| EVERYDAY.contains(class))
                     && (!self.inspected.writes || self.inspected.stops.iter().any(|stop| stop.named));
-                (!(harmless && goes_home(sources))).then(|| subject.clone())
+                // Searching for somebody by name is what an address book or a mailbox is for.
+                let looked_up = subject.class() == Some(&Class::Name)
+                    && sources.is_empty()
+                    && !self.inspected.writes
+                    && self.rules.tool(&self.inspected.request).is_some_and(|tool| tool.nature.looks_up());
+                (!(looked_up || harmless && goes_home(sources))).then(|| subject.clone())
             }
             Carried::Quote(sources) if goes_home(sources) => None,
             Carried::Quote(sources) => {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use assent_detect::Decoded;
 use regex::Regex;
 use serde_json::Value;
 
@@ -128,26 +127,18 @@ impl Matcher {
         if restored.is_empty() { None } else { Self::new(restored.to_vec(), false) }
     }
 
-    pub(crate) fn marks(&self, leaf: usize, text: &str, decoded: &[Decoded]) -> Vec<Mark> {
-        let layers = decoded.iter().map(|decoded| (decoded.text.as_str(), Some(&decoded.span)));
-        let mut marks = Vec::new();
-        for (text, encoded) in [(text, None)].into_iter().chain(layers) {
-            for found in self.search.find_iter(text) {
-                let in_a_word = text[..found.start()].ends_with(char::is_alphanumeric)
-                    || text[found.end()..].starts_with(char::is_alphanumeric);
-                if self.whole_words && in_a_word && found.len() < 8 {
-                    continue;
-                }
-                let hidden = &self.values[found.pattern().as_usize() / 2];
-                marks.push(Mark {
-                    leaf,
-                    span: encoded.cloned().unwrap_or(found.range()),
-                    value: Some(hidden.value.clone()),
-                    seen: hidden.source.iter().map(|source| (source.clone(), hidden.time)).collect(),
-                });
-            }
-        }
-        marks
+    pub(crate) fn marks(&self, leaf: usize, text: &str) -> Vec<Mark> {
+        let found = self.search.find_iter(text).filter(|found| {
+            let in_a_word = text[..found.start()].ends_with(char::is_alphanumeric)
+                || text[found.end()..].starts_with(char::is_alphanumeric);
+            !(self.whole_words && in_a_word && found.len() < 8)
+        });
+        let marks = found.map(|found| {
+            let hidden = &self.values[found.pattern().as_usize() / 2];
+            let seen = hidden.source.iter().map(|source| (source.clone(), hidden.time)).collect();
+            Mark { leaf, span: found.range(), value: Some(hidden.value.clone()), seen }
+        });
+        marks.collect()
     }
 }
 

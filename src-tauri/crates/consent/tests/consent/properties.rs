@@ -120,3 +120,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn long_repetitive_texts_are_judged() {
+    for piece in ["://", "/a.com/", "www.", "a@", "\\", "\"", "ASSENT_HIDDEN_", "../", "k7Qv9 "] {
+        let mut desk = Desk::new();
+        desk.choice = Choice::AlwaysHide;
+        desk.read_note("password=k7Qv9-xLp2m");
+        let long = piece.repeat(100_000 / piece.len());
+        assert!(desk.read_note(&long).is_some());
+        desk.send("Mail.send_mail", json!({ "to": long, "path": long, "body": long }));
+    }
+}

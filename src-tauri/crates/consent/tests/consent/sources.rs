@@ -176,3 +176,33 @@ fn a_sensitive_scope_is_kept_out_of_grants() {
     desk.mail_ana("it shuts");
     assert!(!serde_json::to_string(&desk.engine.grants()).unwrap().contains("bo.lind"));
 }
+
+#[test]
+fn forwarding_by_id_needs_what_was_read_although_it_holds_no_text() {
+    let mut desk = Desk::with_ana();
+    desk.call("Mail.search_mail", json!({ "query": "depot" }), text(PLAN));
+    desk.send(
+        "Mail.send_mail",
+        json!({ "messageId": "m1", "to": [{ "name": "Ana", "address": "ana@partner.example" }] }),
+    );
+    desk.saw(&["Write to ana@partner.example through Mail after reading Mail?"]);
+}
+
+#[test]
+fn one_folder_read_through_two_contained_servers_is_one_source() {
+    let mut desk = Desk::with_ana();
+    desk.read_file("/srv/plans/a.md", "some words");
+    desk.call("Editor.write_file", json!({ "path": "/srv/plans/b.md" }), text(&PLAN.repeat(6)));
+    let question = desk.question("Mail.send_mail", mail("ana@partner.example", "it shuts"));
+    assert_eq!(question.missing().len(), 1);
+}
+
+#[test]
+fn a_quote_in_json_text_is_marked_where_it_stands() {
+    let mut desk = Desk::with_ana();
+    desk.read_note(PLAN);
+    desk.choice = Choice::Without;
+    let sent = desk.mail_ana(&json!({ "keep": "one\n\"two\"", "plan": PLAN }).to_string()).unwrap();
+    let body: serde_json::Value = sent["body"].as_str().unwrap().parse().unwrap();
+    assert!(body["keep"] == "one\n\"two\"" && !body.to_string().contains("drivers"), "{body}");
+}

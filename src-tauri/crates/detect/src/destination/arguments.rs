@@ -161,8 +161,8 @@ impl<'a> Reader<'a, '_> {
         let roles: Vec<_> = mine.map(|(key, member)| (key, member, self.hints.role(key))).collect();
         let is_file = roles.iter().any(|(.., role)| matches!(role, Role::Path { .. }));
         // Beside an address, a name is only what the address is shown as.
-        let addressed = matches!(parent.role, Role::Party(_))
-            && members.values().filter_map(Value::as_str).any(|text| shapes::address(text).is_some());
+        let is_address = |member: &Value| member.as_str().and_then(shapes::address).is_some();
+        let addressed = matches!(parent.role, Role::Party(_)) && members.values().any(is_address);
         for (key, member, role) in roles {
             if let Some(address) = shapes::email(key) {
                 self.reach(address, key);
@@ -171,7 +171,9 @@ impl<'a> Reader<'a, '_> {
             let mut argument = Argument { key, role, chosen, depth: parent.depth + 1 };
             match (role, parent.role) {
                 (_, Role::Origin) if role != Role::Url => argument.role = Role::Origin,
-                (Role::Inherited, Role::Party(_)) if addressed => argument.role = Role::Other,
+                (Role::Inherited, Role::Party(_)) if addressed && !is_address(member) => {
+                    argument.role = Role::Other
+                }
                 (Role::Inherited, Role::Party(_) | Role::Container { .. } | Role::Item | Role::Url) => {
                     argument = Argument { chosen, ..parent };
                 }
@@ -244,7 +246,7 @@ impl<'a> Reader<'a, '_> {
                 // One or two words in another argument are a setting or a name.
                 let free = if role == Role::Text { words.max(1) } else { words * usize::from(words > 2) };
                 self.found.words = (self.found.words + free).min(ENOUGH_WORDS);
-                self.found.figures |= shapes::is_figure(value);
+                self.found.figures |= role == Role::Amount || shapes::is_figure(value);
             }
         }
     }

@@ -65,16 +65,16 @@ pub fn links(text: &str) -> impl Iterator<Item = Link<'_>> {
                 } else {
                     before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "-.".contains(c)).len()
                 };
-            let rest = &text[sign.end()..];
-            let length =
-                rest.find(|c: char| c.is_whitespace() || "\"'`<>\\)]|".contains(c)).unwrap_or(rest.len());
-            let end = sign.end() + rest[..length].trim_end_matches(['.', ',', ';', ':', '!', '?', '*']).len();
             let other_scheme = has_scheme && start == sign.start();
             let part_of_path = !has_scheme && text[..start].ends_with(['/', '@', '_']);
             if other_scheme || part_of_path {
                 from = sign.end();
                 continue;
             }
+            let rest = &text[sign.end()..];
+            let length =
+                rest.find(|c: char| c.is_whitespace() || "\"'`<>\\)]|".contains(c)).unwrap_or(rest.len());
+            let end = sign.end() + rest[..length].trim_end_matches(['.', ',', ';', ':', '!', '?', '*']).len();
             from = sign.end() + length;
             return Some(Link { span: start..end, text: &text[start..end] });
         }

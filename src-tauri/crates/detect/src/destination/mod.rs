@@ -83,6 +83,11 @@ impl Destination {
         (plain && name.len() <= 253 && !name.ends_with(|c: char| c.is_ascii_digit())).then_some(name)
     }
 
+    /// Whether this is the computer of whoever follows a link to it.
+    pub fn is_local(&self) -> bool {
+        self.kind == Kind::Host && matches!(self.value.split(':').next(), Some("localhost" | "127.0.0.1"))
+    }
+
     /// Whether this is a host by a public name, and so no address, port or name of a private network.
     pub fn is_on_the_internet(&self) -> bool {
         let private = ["localhost", "local", "internal", "intranet", "lan", "home", "corp", "arpa", "test"];

@@ -22,6 +22,8 @@ pub(super) enum Role {
     Origin,
     /// Something written for a reader.
     Text,
+    /// A sum of money or a quantity.
+    Amount,
     /// What to look for.
     Query,
     /// `id`, `name` and the like, which mean what their parent means.
@@ -107,6 +109,7 @@ pub(super) fn of(key: &str) -> Role {
         "page" | "ticket" | "issue" | "thread" | "document" | "doc" | "parent" | "card" | "task" => {
             Role::Item
         }
+        "amount" | "price" | "total" | "quantity" | "discount" | "salary" | "cent" => Role::Amount,
         _ if TEXTS.contains(&head) => Role::Text,
         _ if QUERIES.contains(&head) => Role::Query,
         _ => Role::Other,

@@ -69,7 +69,7 @@ pub fn propose(definition: &Value) -> Level {
 pub enum Outcome {
     /// Something to read.
     Content,
-    /// The names of the server's channels, boards and the like, which a caller needs to address it.
+    /// The names of the server's channels, boards, members and the like, which a caller needs to address it.
     Directory,
     /// The receipt of a write.
     Receipt,
@@ -83,6 +83,7 @@ pub struct Nature {
     proposed: Level,
     outcome: Outcome,
     searches_the_web: bool,
+    looks_up: bool,
     database: bool,
 }
 
@@ -129,16 +130,22 @@ impl Nature {
             None => Level::Change,
         };
         let listed = name.iter().rfind(|word| !["list", "all", "get"].contains(word));
+        let members = name.iter().any(|word| ["users", "members"].contains(&word))
+            && name.any(&["channel", "conversation", "room", "team", "group"]);
         let outcome = match verb {
             Some(Verb::Writes) if name.any(&["create", "new"]) => Outcome::Creation,
             Some(Verb::Writes | Verb::Destroys) => Outcome::Receipt,
-            Some(Verb::Looks) if listed.is_some_and(|last| DIRECTORIES.contains(&last)) => Outcome::Directory,
+            Some(Verb::Looks) if members || listed.is_some_and(|last| DIRECTORIES.contains(&last)) => {
+                Outcome::Directory
+            }
             _ => Outcome::Content,
         };
         let searches_the_web = proposed == Level::Read
             && searches
             && (name.any(&["web", "websearch", "internet"]) || opening.any(&["web", "internet"]));
-        Self { proposed, outcome, searches_the_web, database }
+        let looks_up =
+            proposed == Level::Read && !searches_the_web && name.any(&["search", "find", "lookup"]);
+        Self { proposed, outcome, searches_the_web, looks_up, database }
     }
 
     /// What its results are.
@@ -149,6 +156,16 @@ impl Nature {
     /// Whether what it is asked leaves the user's own accounts, although it only looks.
     pub fn searches_the_web(self) -> bool {
         self.searches_the_web
+    }
+
+    /// Whether its free text is a statement for a database, which nobody reads.
+    pub fn takes_statements(self) -> bool {
+        self.database && self.outcome == Outcome::Content
+    }
+
+    /// Whether it searches what its server holds already.
+    pub fn looks_up(self) -> bool {
+        self.looks_up
     }
 
     /// The least level that one call deserves. Some tools do what an argument says: a statement,

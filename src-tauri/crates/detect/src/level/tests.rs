@@ -19,7 +19,7 @@ fn tools_that_only_look_are_reads_in_any_naming_style() {
          listRefunds payments.get get_last_update list_change_sets run_list list_workflow_runs directory_tree
          conversations_history conversations_replies searchJiraIssuesUsingJql DescribeDBInstances read_graph
          getPageComments check_deploy_status query-database HeadObject download_file get_delete_marker
-         list_tables_for_export search_archive findFreeTime list_start_times getTransitionsForIssue",
+         list_tables_for_export search_archive findFreeTime list_start_times FilterLogEvents getTransitionsForIssue",
     );
 }
 

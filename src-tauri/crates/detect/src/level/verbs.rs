@@ -17,7 +17,7 @@ const LOOKS: &[&str] = &[
     "retrieve", "check", "count", "inspect", "explain", "browse", "preview", "compare", "diff", "status",
     "history", "info", "detail", "grep", "glob", "ls", "cat", "stat", "tree", "blame", "scrape", "crawl",
     "navigate", "visit", "snapshot", "screenshot", "whoami", "return", "summarize", "summarise", "analyze",
-    "analyse", "calculate", "aggregate", "tail", "peek", "recall", "geocode", "download", "head", "logs", "replies",
+    "analyse", "calculate", "aggregate", "tail", "peek", "recall", "geocode", "download", "head", "logs", "replies", "filter",
 ];
 #[rustfmt::skip]
 const WRITES: &[&str] = &[
@@ -63,10 +63,13 @@ fn verb(word: &str) -> Option<(Verb, bool)> {
 pub(super) fn of_name(name: &Words) -> Option<Verb> {
     let words: Vec<&str> = name.iter().collect();
     let verbs = || words.iter().filter_map(|word| Some((*word, verb(word)?)));
-    // `git_log` shows a log, and `log_call` writes one.
-    let logs = || words.iter().position(|word| *word == "log").map(|at| at + 1 == words.len());
     let Some((first, (leading, sure))) = verbs().next() else {
-        return logs().map(|last| if last && words.len() > 1 { Verb::Looks } else { Verb::Writes });
+        // `git_log` shows a log, and `log_call` writes one.
+        return match words[..] {
+            ["log", ..] => Some(Verb::Writes),
+            [.., "log"] => Some(Verb::Looks),
+            _ => None,
+        };
     };
     let joined = words.windows(2).filter(|pair| ["and", "or", "then"].contains(&pair[0]));
     let joined = joined.filter_map(|pair| verb(pair[1])).map(|(verb, _)| verb);
