@@ -16,7 +16,7 @@
     narrowed?: boolean;
   }
 
-  const { filter, limit = 30, narrowed = false }: Props = $props();
+  const { filter, limit = 25, narrowed = false }: Props = $props();
 
   // Where each page after the first began. A new filter starts again from the newest.
   let trail: ActivityCursor[] = $derived(filter && []);

@@ -77,17 +77,17 @@
 
 <style>
   table {
-    min-width: 46rem;
+    min-width: 50rem;
     table-layout: fixed;
   }
   .time {
-    width: 8.2rem;
+    width: 7.6rem;
   }
   .decision {
     width: 9.2rem;
   }
   .revoke {
-    width: 6.8rem;
+    width: 6.4rem;
   }
   button {
     max-width: 100%;

@@ -1,5 +1,5 @@
 import { row } from "../shell/test/data";
-import { expect, test } from "../shell/test/window";
+import { expect, failed, test } from "../shell/test/window";
 
 test("a new request appears by itself", async ({ main, page }) => {
   await main.open("activity");
@@ -11,7 +11,7 @@ test("a new request appears by itself", async ({ main, page }) => {
 test("a filter chosen on an older page starts again from the newest", async ({ main, page }) => {
   await main.open("activity");
   await page.getByRole("button", { name: "Older" }).click();
-  await expect(page.getByRole("row")).toHaveCount(1 + 13);
+  await expect(page.getByRole("row")).toHaveCount(1 + 18);
   await page.getByLabel("Decision").selectOption("You denied");
   await expect(page.getByRole("row").nth(1)).toContainText("create_issue");
   await page.getByRole("searchbox").fill("nothing like it");
@@ -42,6 +42,14 @@ test("a row shows the grants that allowed it, to revoke one by one", async ({ ma
   await page.getByRole("button", { name: "Revoke: Use send_message" }).click();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(1);
   expect(main.profile.grants.map(({ id }) => id)).toEqual(["g2", "g3", "g4"]);
+});
+
+test("a failure inside a sheet shows in that sheet", async ({ main, page }) => {
+  main.host({ revoke: () => Promise.reject(failed("The keychain is locked.")) });
+  await main.open("activity");
+  await page.getByRole("button", { name: "Revoke the grants behind send_message" }).click();
+  await page.getByRole("button", { name: "Revoke: Use send_message" }).click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toHaveText("The keychain is locked.");
 });
 
 test("an export takes the filter and the chosen format", async ({ main, page }) => {

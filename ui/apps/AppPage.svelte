@@ -77,7 +77,7 @@
     title="What it may receive without asking"
     about="Any other class in a result asks you first. Secrets always do."
   >
-    <div class="card padded cluster classes">
+    <div class="card padded classes">
       {#each classes as name (name)}
         <Checkbox
           bind:checked={
@@ -151,7 +151,9 @@
 
 <style>
   .classes {
-    column-gap: 1.25rem;
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(min(11rem, 100%), 1fr));
+    gap: 0.35rem;
   }
   .tools {
     padding: 0 1rem 0.75rem 2.65rem;

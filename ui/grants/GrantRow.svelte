@@ -26,10 +26,21 @@
       {#if grant.expires}· expires <Time at={grant.expires} />{:else if grant.forChat}· for one chat{/if}
     </p>
   </div>
-  {#if grant.class}<ClassChip name={grant.class} />{/if}
-  {#if grant.rule === "never"}<Badge tone="danger" icon={Ban}>Never</Badge>{/if}
-  {#if grant.rule === "hidden"}<Badge tone="accent" icon={EyeOff}>Hidden</Badge>{/if}
-  {#if grant.suspended}<Badge tone="warning" title="Until you confirm how its server changed">Suspended</Badge>{/if}
-  {#if grant.unused}<Badge title="Not used for 30 days">Unused</Badge>{/if}
-  <Action small aria-label="{verb}: {visible(grant.sentence)}" run={() => revoke({ ids: [grant.id] })}>{verb}</Action>
+  <div class="cluster end">
+    {#if grant.class}<ClassChip name={grant.class} />{/if}
+    {#if grant.rule === "never"}<Badge tone="danger" icon={Ban}>Never</Badge>{/if}
+    {#if grant.rule === "hidden"}<Badge tone="accent" icon={EyeOff}>Hidden</Badge>{/if}
+    {#if grant.suspended}<Badge tone="warning" title="Until you confirm how its server changed">Suspended</Badge>{/if}
+    {#if grant.unused}<Badge title="Not used for 30 days">Unused</Badge>{/if}
+    <Action small aria-label="{verb}: {visible(grant.sentence)}" run={() => revoke({ ids: [grant.id] })}>{verb}</Action>
+  </div>
 </li>
+
+<style>
+  .end {
+    margin-left: auto;
+  }
+  .row > .grow {
+    flex-basis: 16rem;
+  }
+</style>

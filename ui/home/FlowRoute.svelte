@@ -15,7 +15,7 @@
       <span class="arrow muted"><ArrowRight aria-hidden={true} /><span class="visually-hidden">to</span></span>
     {/if}
     {#if index === 1 && flow.class !== null}
-      <ClassChip name={flow.class} />
+      <span class="stop"><ClassChip name={flow.class} /></span>
     {:else if index > 0 || flow.source !== null}
       <span class={["stop truncate", { muted: stop.tone === "faint" }]}><SafeText text={stop.label} /></span>
     {/if}

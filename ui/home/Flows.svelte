@@ -31,7 +31,9 @@
   let offset: number = $state(0);
   const chosen = $derived([...layout.nodes, ...layout.links].find(({ id }) => id === chosenId));
   const rank = (flow: Flow): number => (isSensitive(flow) ? 2 : flow.class ? 1 : 0);
-  const listed: Flow[] = $derived([...(chosen?.flows ?? flows.value ?? [])].sort((a, b) => rank(b) - rank(a)));
+  const listed: Flow[] = $derived(
+    [2, 1, 0].flatMap((wanted) => (chosen?.flows ?? flows.value ?? []).filter((flow) => rank(flow) === wanted)),
+  );
 
   function choose(part?: Node | Link): void {
     if (part && "path" in part && part.flows.length === 1) opened = part.flows[0];

@@ -30,7 +30,7 @@
   {#snippet children({ classes, rows })}
     {#if rows.length > 0}
       <Section title="Who may receive what" about="Choose a cell to change it. Allowing more asks in the pop-up.">
-        <Paged items={rows} size={12}>
+        <Paged items={rows} size={10}>
           {#snippet children(page)}
             <div class="card scroller">
               <table>

@@ -53,9 +53,9 @@ export interface Column {
 }
 
 export const COLUMNS: Column[] = [
-  { title: "Source", left: 0, width: 20, room: 8 },
-  { title: "Class", left: 28, width: 16, room: 12 },
-  { title: "Recipient", left: 53, width: 16, room: 8 },
+  { title: "Source", left: 0, width: 19, room: 8 },
+  { title: "Class", left: 27, width: 18, room: 12 },
+  { title: "Recipient", left: 54, width: 15, room: 8 },
   { title: "Destination", left: 77, width: 23, room: 8 },
 ];
 /** In pixels. */
@@ -87,6 +87,12 @@ export function sent(flows: Flow[]): number {
   return flows.reduce((sum, flow) => sum + flow.sent, 0);
 }
 
+/** Sorts in place, working out each key once. */
+function sortBy(nodes: Node[], key: (node: Node) => number): void {
+  const keys = new Map(nodes.map((node) => [node, key(node)]));
+  nodes.sort((a, b) => (keys.get(a) ?? 0) - (keys.get(b) ?? 0));
+}
+
 function middle(node: Node): number {
   return node.top + NODE_HEIGHT / 2;
 }
@@ -103,7 +109,8 @@ function nodesOf(flows: Flow[], stops: Stop[][], column: Column, index: number):
   // What carried something sensitive keeps its place, however rare it is.
   const weight = (node: Node): number => (node.flows.some(isSensitive) ? 1e15 : 0) + sent(node.flows);
   const others = byId.get("rest");
-  const nodes = [...byId.values()].filter((node) => node !== others).sort((a, b) => weight(b) - weight(a));
+  const nodes = [...byId.values()].filter((node) => node !== others);
+  sortBy(nodes, (node) => -weight(node));
   const { room } = column;
   if (nodes.length + (others ? 1 : 0) <= room) return others ? [...nodes, others] : nodes;
   const folded = [...nodes.splice(room - 1), ...(others ? [others] : [])];
@@ -112,26 +119,32 @@ function nodesOf(flows: Flow[], stops: Stop[][], column: Column, index: number):
   return [...nodes, { ...rest, tone: "faint", flows: folded.flatMap((node) => node.flows) }];
 }
 
+/** Which node of a column each flow passes. */
+function rowsOf(nodes: Node[]): Map<Flow, number> {
+  const rows = new Map<Flow, number>();
+  nodes.forEach((node, row) => node.flows.forEach((flow) => rows.set(flow, row)));
+  return rows;
+}
+
 /** Orders a column by where its flows lie in its neighbour, so that fewer links cross. */
 function untangle(nodes: Node[], neighbours: Node[]): void {
-  const rows = new Map(neighbours.flatMap((node, row) => node.flows.map((flow) => [flow, row] as const)));
+  const rows = rowsOf(neighbours);
   const mean = (node: Node): number =>
     node.id.endsWith("rest") && node.tone === "faint"
       ? 1e3
       : node.flows.reduce((sum, flow) => sum + (rows.get(flow) ?? 0), 0) / node.flows.length;
-  const means = new Map(nodes.map((node) => [node, mean(node)]));
-  nodes.sort((a, b) => (means.get(a) ?? 0) - (means.get(b) ?? 0));
+  sortBy(nodes, mean);
 }
 
 function between(left: Node[], right: Node[]): Link[] {
-  const targets = new Map(right.flatMap((node) => node.flows.map((flow) => [flow, node] as const)));
+  const rows = rowsOf(right);
   const links = new Map<string, Link>();
   for (const from of left) {
     for (const flow of from.flows) {
-      const to = targets.get(flow);
+      const to = right[rows.get(flow) ?? -1];
       if (!to) continue;
       const [sensitive, stopped] = [isSensitive(flow), flow.sent === 0];
-      const id = JSON.stringify([from.id, to.id, sensitive, stopped]);
+      const id = `${sensitive}${stopped}${from.id}\0${to.id}`;
       const label = `${from.label} to ${to.label}`;
       const link = links.get(id) ?? { id, label, from, to, flows: [], sensitive, stopped, width: 0, path: "" };
       links.set(id, link);

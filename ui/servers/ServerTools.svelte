@@ -48,7 +48,7 @@
     time. The destination is the argument that says where a call goes, such as an address or a channel.
   </p>
   <div class="cluster"><SearchBox label="Search tools" bind:value={search} /></div>
-  <Paged items={tools.filter(({ name, description }) => matches(search, name, description))} size={25}>
+  <Paged items={tools.filter(({ name, description }) => matches(search, name, description))} size={20}>
     {#snippet children(page)}
       <ul class="card rows" aria-label="Tools">
         {#each page as tool (tool.name)}

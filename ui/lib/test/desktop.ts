@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { test as base, expect, type Page } from "@playwright/test";
 import type axe from "axe-core";
 import type { Channel, CommandSet } from "../ipc";
+import { BUNDLE } from "./build";
 
 export { expect };
 
@@ -70,7 +71,7 @@ export class Desktop {
     await page.route("**/*", (route) => {
       const { origin, pathname } = new URL(route.request().url());
       if (origin === ORIGIN)
-        return route.fulfill({ path: `dist${pathname}`, headers: { "content-security-policy": POLICY } });
+        return route.fulfill({ path: BUNDLE + pathname, headers: { "content-security-policy": POLICY } });
       this.faults.push(`the page asked for ${origin}`);
       return route.abort();
     });
