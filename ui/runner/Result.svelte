@@ -1,23 +1,23 @@
 <script lang="ts">
   import Badge from "../lib/Badge.svelte";
   import { duration } from "../lib/format";
-  import { asObject } from "../lib/json";
+
   import LongText from "../lib/LongText.svelte";
   import Paged from "../lib/Paged.svelte";
   import SafeText from "../lib/SafeText.svelte";
   import Segments from "../lib/Segments.svelte";
   import Copy from "../shell/Copy.svelte";
-  import { blocksOf, type Block } from "./result";
+  import { readable, readResult, type Block } from "./result";
 
-  const { value, ms }: { value: unknown; ms: number } = $props();
+  const { json, ms }: { json: string; ms: number } = $props();
 
   const VIEWS = [
     { value: false, label: "Readable" },
     { value: true, label: "JSON" },
   ];
   let raw: boolean = $state(false);
-  const failed: boolean = $derived(asObject(value).isError === true);
-  const blocks: Block[] = $derived(raw ? [{ caption: "", text: JSON.stringify(value, null, 2) }] : blocksOf(value));
+  const { blocks: parts, failed } = $derived(readResult(json));
+  const blocks: Block[] = $derived(raw ? [{ caption: "", text: readable(json) }] : parts);
   const text = (): string => blocks.flatMap((block) => ("text" in block ? block.text : [])).join("\n");
 </script>
 

@@ -7,7 +7,7 @@ import type { Item } from "./items";
 export class Bench {
   readonly form: Form;
   readonly task: Task = new Task();
-  result: { value: unknown; ms: number } | undefined = $state.raw();
+  result: { json: string; ms: number } | undefined = $state.raw();
   #ticket: string = "";
 
   constructor(
@@ -24,8 +24,8 @@ export class Bench {
       const started = performance.now();
       this.result = undefined;
       this.#ticket = String(Math.random());
-      const value = await host("run", { id: this.server, ticket: this.#ticket, run: this.item.run(json) });
-      this.result = { value, ms: performance.now() - started };
+      const answer = await host("run_as_text", { id: this.server, ticket: this.#ticket, run: this.item.run(json) });
+      this.result = { json: answer, ms: performance.now() - started };
     });
   }
 

@@ -12,7 +12,7 @@ const MOST_MEDIA = 16e6;
 const MOST_INDENTED = 200_000;
 
 /** JSON on one line is indented, with every digit of its numbers kept. */
-function readable(text: string): string {
+export function readable(text: string): string {
   if (text.length > MOST_INDENTED || !/^[[{][^\n]*$/.test(text)) return text;
   try {
     return stringify(parse(text), null, 2) ?? text;
@@ -52,14 +52,14 @@ function content(block: JsonObject, caption: string = ""): Block {
 }
 
 /** The parts of a tool's, a prompt's or a read's result. */
-export function blocksOf(value: unknown): Block[] {
-  const result = asObject(value);
+export function readResult(json: string): { blocks: Block[]; failed: boolean } {
+  const result = asObject(JSON.parse(json));
   const objects = (list: unknown): JsonObject[] => asList(list).map(asObject);
   const blocks = [
     ...objects(result.content).map((block) => content(block)),
     ...objects(result.contents).map(contents),
     ...objects(result.messages).map((message) => content(asObject(message.content), asText(message.role))),
   ];
-  if (blocks.length > 0 || result.structuredContent === undefined) return blocks;
-  return [{ caption: "", text: JSON.stringify(result.structuredContent, null, 2) }];
+  if (blocks.length === 0 && "structuredContent" in result) blocks.push({ caption: "", text: readable(json) });
+  return { blocks, failed: result.isError === true };
 }

@@ -17,7 +17,7 @@ const ORDER = {
 };
 
 async function open(main: MainWindow, inputSchema: object, content: object[] = []): Promise<void> {
-  main.host({ run: () => ({ content }) as never });
+  main.host({ run_as_text: () => JSON.stringify({ content }) });
   await main.open("runner", { ...ordinary(), tools: [tool("order", { inputSchema: inputSchema as never })] });
 }
 
@@ -30,7 +30,7 @@ test("a form sends exact numbers, defaults and nested values, and leaves out wha
   await page.getByLabel("id", { exact: true }).fill("1,5");
   await page.getByRole("button", { name: "Run", exact: true }).click();
   await expect(page.getByLabel("id", { exact: true })).toBeFocused();
-  expect(main.calls("run")).toEqual([]);
+  expect(main.calls("run_as_text")).toEqual([]);
   await page.getByLabel("id", { exact: true }).fill(" 12345678901234567890123 ");
   await page.getByLabel("sku").fill('a"b');
   await page.getByLabel("gift").selectOption("No");
@@ -38,7 +38,9 @@ test("a form sends exact numbers, defaults and nested values, and leaves out wha
   await expect(page.getByText("The result is empty.")).toBeVisible();
   await desktop.expectAccessible();
   const sent = '{"id":12345678901234567890123,"speed":"slow","gift":false,"lines":[{"sku":"a\\"b"}]}';
-  expect(main.calls("run")).toMatchObject([{ id: "mail", run: { type: "tool", name: "order", arguments: sent } }]);
+  expect(main.calls("run_as_text")).toMatchObject([
+    { id: "mail", run: { type: "tool", name: "order", arguments: sent } },
+  ]);
 });
 
 test("changing between fields and JSON, or between screens, loses nothing", async ({ main, page }) => {
@@ -80,6 +82,13 @@ test("a result is inert: pictures come from data alone, and hidden text shows", 
   await expect(result.getByRole("link")).toHaveCount(0);
 });
 
+test("structured content keeps every digit", async ({ main, page }) => {
+  await open(main, {});
+  main.host({ run_as_text: () => '{"content":[],"structuredContent":{"id":9007199254740993}}' });
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await expect(page.getByRole("region", { name: "Result" })).toContainText('"id": 9007199254740993');
+});
+
 test("a huge result is laid out a part at a time", async ({ main, page }) => {
   await open(main, {}, [{ type: "text", text: "word ".repeat(1_000_000) }]);
   await page.getByRole("button", { name: "Run", exact: true }).click();
@@ -91,7 +100,7 @@ test("a run can be cancelled", async ({ main, page }) => {
   const running = new Map<string, (failure: object) => void>();
   await open(main, {});
   main.host({
-    run: ({ ticket }) => new Promise((_, reject) => running.set(ticket, reject)),
+    run_as_text: ({ ticket }) => new Promise((_, reject) => running.set(ticket, reject)),
     cancel_run: ({ ticket }) => running.get(ticket)?.(failed("It was cancelled.")) ?? null,
   });
   await page.getByRole("button", { name: "Run", exact: true }).click();
@@ -105,7 +114,8 @@ test("templates are expanded, and prompts take their arguments", async ({ main, 
       resources: [],
       templates: [{ name: "Issue", uriTemplate: "issues://{project}{?state}" }],
     }),
-    run: () => ({ messages: [{ role: "user", content: { type: "text", text: "Summarise tides" } }] }),
+    run_as_text: () =>
+      JSON.stringify({ messages: [{ role: "user", content: { type: "text", text: "Summarise tides" } }] }),
   });
   await main.open("runner");
   await page.getByRole("radio", { name: "Resources" }).check();
@@ -115,7 +125,7 @@ test("templates are expanded, and prompts take their arguments", async ({ main, 
   await page.getByLabel("topic").fill("tides");
   await page.getByRole("button", { name: "Get prompt" }).click();
   await expect(page.getByText("Summarise tides")).toBeVisible();
-  expect(main.calls("run")).toMatchObject([
+  expect(main.calls("run_as_text")).toMatchObject([
     { run: { type: "read", uri: "issues://a%20b%2Fc" } },
     { run: { type: "prompt", name: "summarise", arguments: '{"topic":"tides"}' } },
   ]);

@@ -8,6 +8,7 @@
   import Page from "../shell/Page.svelte";
   import Progress from "../shell/Progress.svelte";
   import { go } from "../shell/route.svelte";
+  import Journey from "./Journey.svelte";
   import { ADDRESS, NOTE, tour } from "./tour.svelte";
 
   const STEPS = ["Start the samples", "Read a note", "Send it on", "See where it went"];
@@ -21,7 +22,7 @@
 
 <Page
   title="Welcome to Assent"
-  about="Assent sits between your AI apps and their tools, and asks you before a request shares something new."
+  about="It stands between your AI apps and their tools, and asks before anything new is shared."
 >
   {#snippet actions()}
     {#if tour.step < 3}<Action variant="quiet" run={() => tour.end(false)}>Skip the tour</Action>{/if}
@@ -37,6 +38,7 @@
     {/each}
   </ol>
   <div class="card stack step">
+    {#if tour.step < 3}<Journey step={tour.step} />{/if}
     <div class="stack words" aria-live="polite">
       {#if tour.step === 0}
         <h2>See it work in a minute</h2>

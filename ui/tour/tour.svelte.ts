@@ -2,9 +2,9 @@
 import type { Named, Samples } from "../lib/generated/host";
 import { host } from "../lib/host";
 import { Failure } from "../lib/ipc";
-import { asObject } from "../lib/json";
+
 import { Task } from "../lib/task.svelte";
-import { blocksOf } from "../runner/result";
+import { readResult } from "../runner/result";
 
 export const NOTE = "Trip to Lisbon";
 export const ADDRESS = "ana@partner.example";
@@ -12,9 +12,9 @@ export const ADDRESS = "ana@partner.example";
 /** Calls a tool, and gives the text of its result. */
 async function call(server: Named, name: string, values: object): Promise<string> {
   const run = { type: "tool", name, arguments: JSON.stringify(values) } as const;
-  const result = await host("run", { id: server.id, ticket: `tour ${Math.random()}`, run });
-  const text = blocksOf(result).flatMap((block) => ("text" in block ? block.text : []));
-  if (asObject(result).isError) throw new Failure(text.join("\n"));
+  const { blocks, failed } = readResult(await host("run_as_text", { id: server.id, ticket: "tour", run }));
+  const text = blocks.flatMap((block) => ("text" in block ? block.text : []));
+  if (failed) throw new Failure(text.join("\n"));
   return text.join("\n");
 }
 

@@ -8,7 +8,8 @@ async function reachTheSend(main: MainWindow, send: () => Promise<unknown>): Pro
   const { page } = main.desktop;
   main.host({
     start_tour: () => ({ notes: { id: "notes", name: "Notes" }, outbox: { id: "outbox", name: "Outbox" } }),
-    run: async ({ id }) => ({ content: [{ type: "text", text: id === "notes" ? NOTE : String(await send()) }] }),
+    run_as_text: async ({ id }) =>
+      JSON.stringify({ content: [{ type: "text", text: id === "notes" ? NOTE : await send() }] }),
     end_tour: () => main.change({ overview: empty().overview }),
   });
   await main.open("home", { ...empty(), overview: { ...empty().overview, tour: true } });
@@ -25,7 +26,10 @@ test("the tour sends the note it read, waits for the pop-up and shows the flow",
   await main.change({ overview: { ...main.profile.overview, waiting: 1 } });
   await expect(page.getByText("Waiting for your answer in the pop-up")).toBeVisible();
   await desktop.expectAccessible();
-  expect(main.calls("run")[1]).toMatchObject({ id: "outbox", run: { arguments: expect.stringContaining(NOTE) } });
+  expect(main.calls("run_as_text")[1]).toMatchObject({
+    id: "outbox",
+    run: { arguments: expect.stringContaining(NOTE) },
+  });
 
   main.profile.flows = ordinary().flows;
   allow();

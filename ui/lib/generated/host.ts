@@ -434,8 +434,8 @@ export interface MainCommands {
   set_sandbox: { args: { id: Id; sandbox: Sandbox | null }; result: null };
   /** A server's resources and templates. */
   server_resources: { args: { id: Id }; result: ResourceLists };
-  /** Runs a tool, prompt or read by hand and gives its MCP result. `ticket` is any unique text. */
-  run: { args: { id: Id; ticket: string; run: Run }; result: JsonValue };
+  /** Runs a tool, prompt or read by hand and gives its MCP result as JSON. `ticket` is any unique text. */
+  run_as_text: { args: { id: Id; ticket: string; run: Run }; result: string };
   /** Cancels a run. */
   cancel_run: { args: { ticket: string }; result: null };
   /** The connected apps. */

@@ -50,6 +50,11 @@ impl Host {
         }
     }
 
+    /// The same as JSON text, because a webview would round the large numbers in a value.
+    pub async fn run_as_text(&self, id: Id, ticket: String, run: Run) -> Result<String, Failure> {
+        Ok(self.run(id, ticket, run).await?.to_string())
+    }
+
     /// Cancels a run.
     pub async fn cancel_run(&self, ticket: String) -> Result<(), Failure> {
         self.0.runs.0.lock().get(&ticket).inspect(|cancel| cancel.cancel());

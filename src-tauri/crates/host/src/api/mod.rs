@@ -10,7 +10,6 @@ mod views;
 use assent_consent::{Id, Level, Recipient};
 use assent_detect::Class;
 use assent_store::activity;
-use serde_json::Value;
 
 pub use self::asks::*;
 pub use self::declare::TypeScript;
@@ -85,8 +84,8 @@ crate::commands! {
 
         /// A server's resources and templates.
         server_resources(id: Id) -> ResourceLists;
-        /// Runs a tool, prompt or read by hand and gives its MCP result. `ticket` is any unique text.
-        run(id: Id, ticket: String, run: Run) -> Value;
+        /// Runs a tool, prompt or read by hand and gives its MCP result as JSON. `ticket` is any unique text.
+        run_as_text(id: Id, ticket: String, run: Run) -> String;
         /// Cancels a run.
         cancel_run(ticket: String) -> ();
 

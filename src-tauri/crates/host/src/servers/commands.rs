@@ -1,5 +1,6 @@
 //! The main window's commands about servers.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use assent_consent::{Caller, Id, Level};
@@ -16,10 +17,7 @@ use crate::{Failure, Host};
 impl Host {
     /// Splits a command line as a shell would, without running one.
     pub async fn split_command(&self, line: String) -> Result<Vec<String>, Failure> {
-        // On Windows a backslash separates folders and escapes nothing.
-        let line = if cfg!(windows) { line.replace('\\', r"\\") } else { line };
-        shell_words::split(&line)
-            .map_err(|_| Failure::new("A quotation mark in the command is never closed."))
+        split(line, std::env::home_dir().as_deref().and_then(Path::to_str))
     }
 
     /// Adds a server. One that fails to start stays in the list with its reason.
@@ -253,4 +251,30 @@ fn gains(old: Option<&Sandbox>, new: Option<&Sandbox>) -> Vec<String> {
         _ => {}
     }
     gains
+}
+
+/// No shell runs the command later, so `~` must become the home folder here.
+fn split(line: String, home: Option<&str>) -> Result<Vec<String>, Failure> {
+    // On Windows a backslash separates folders and escapes nothing.
+    let line = if cfg!(windows) { line.replace('\\', r"\\") } else { line };
+    let words = shell_words::split(&line)
+        .map_err(|_| Failure::new("A quotation mark in the command is never closed."))?;
+    let expand = |word: String| match (word.strip_prefix('~'), home) {
+        (Some(rest), Some(home)) if rest.is_empty() || rest.starts_with(std::path::is_separator) => {
+            format!("{home}{rest}")
+        }
+        _ => word,
+    };
+    Ok(words.into_iter().map(expand).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leading_tilde_is_the_home_folder() {
+        let words = split("serve ~ ~/'My notes' ~1.2 a~/b".into(), Some("/home/ana")).unwrap();
+        assert_eq!(words, ["serve", "/home/ana", "/home/ana/My notes", "~1.2", "a~/b"]);
+    }
 }
