@@ -44,6 +44,7 @@ impl Engine {
         let server = request.recipient.id();
         let delivers = *writes && !rules.servers.get(server).is_some_and(|server| server.contained);
         let addressing = address(request, hints, *writes);
+        let tells = addressing.words > 0 || addressing.figures && *writes;
         // Arguments are told apart by where they lie in memory, as two of them may be equal.
         let mut uses: HashMap<_, _> =
             addressing.files.iter().map(|text| (text.as_ptr(), Use::File)).collect();
@@ -52,7 +53,10 @@ impl Engine {
             let kind = target.destination.kind;
             let used = if kind == Kind::Host { Use::Url } else { Use::Address(kind) };
             uses.extend(target.texts.iter().map(|text| (text.as_ptr(), used)));
-            let stop = self.stop(target, server, named, addressing.words > 0);
+            // Forwarding or sharing by id hands somebody content that the request itself does not hold.
+            let forwards = addressing.encloses
+                && matches!(kind, Kind::Email | Kind::Phone | Kind::Person | Kind::Anyone);
+            let stop = self.stop(target, server, named, tells || forwards);
             stops.extend(stop.map(|stop| Stop { hit: stop.hit && !*writes, ..stop }));
         }
         let restored = Matcher::exact(&past.restored);
@@ -80,7 +84,7 @@ impl Engine {
             }
         });
         // Setting an item's state or label tells its readers nothing.
-        if addressing.words == 0 && !addressing.figures && marks.is_empty() {
+        if !tells && marks.is_empty() {
             stops.retain(|stop| stop.destination.kind != Kind::Item);
         }
         let nature = rules.tool(request).map(|tool| tool.nature);
@@ -105,10 +109,7 @@ impl Engine {
         }
         let link = Link::whole(text);
         let provenance = (destination.kind == Kind::Host).then(|| self.provenance(&link));
-        // Forwarding or sharing by id hands somebody content that the request itself does not hold.
-        let is_somebody = matches!(destination.kind, Kind::Email | Kind::Phone | Kind::Anyone);
-        let composed =
-            carries_text || is_somebody || provenance == Some(Provenance::Composed) && link.has_path();
+        let composed = carries_text || provenance == Some(Provenance::Composed) && link.has_path();
         let hit = !composed && provenance == Some(Provenance::Hit) && destination.is_on_the_internet();
         Some(Stop { destination, link: None, composed, named, hit })
     }

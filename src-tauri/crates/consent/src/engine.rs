@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use assent_detect::quote::Memory;
-use assent_detect::{Scanner, ScannerError};
+use assent_detect::{Class, Scanner, ScannerError};
 use parking_lot::{Mutex, RwLock};
 
 use crate::grant::Grants;
@@ -11,8 +11,8 @@ use crate::keys::Keys;
 use crate::reads::Reads;
 use crate::stand_in::StandIns;
 use crate::{
-    Destination, Digest, Effect, Grant, Id, Launch, Lifetime, Need, Policy, PolicyError, Reason, Request,
-    Rules, SavedReads, Source,
+    Destination, Digest, Effect, Grant, Id, Launch, Lifetime, Need, Policy, PolicyError, Reason, Recipient,
+    Request, Rules, SavedReads, Source,
 };
 
 /// Decides what may go. Share one between threads: no lock is held while a text is inspected.
@@ -119,11 +119,7 @@ impl Engine {
     }
 
     /// The policy's reason, if `class` may never go to `recipient`.
-    pub fn forbidden_class(
-        &self,
-        recipient: &crate::Recipient,
-        class: &assent_detect::Class,
-    ) -> Option<String> {
+    pub fn forbidden_class(&self, recipient: &Recipient, class: &Class) -> Option<String> {
         let settings = self.settings();
         settings.policies().ok()?.find_map(|policy| policy.forbids_class(recipient, class, &settings.rules))
     }

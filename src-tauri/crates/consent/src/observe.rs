@@ -28,6 +28,8 @@ const ACKNOWLEDGEMENTS: &[&str] = &[
     "result", "results", "no", "not", "found", "matches", "empty", "sent", "saved", "accepted", "echo",
 ];
 
+/// A shorter id may well be that of another sort of thing on the same server.
+const SHORTEST_ID: usize = 5;
 /// The first id in a receipt: `"id": "a1"`, `pageId: 12`, `Created draft with ID r-77`.
 static NEW_ID: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#"(?-u)(?:\b[Ii]d|\bID|_id|[a-z]Id)"?[:= ]\s*["']?([\w-]*\d[\w-]*)"#).ok());
@@ -111,6 +113,7 @@ impl Engine {
         // With several destinations, no one of them stands for all who can read it.
         if let (Outcome::Creation, place, None) = (outcome, named.next(), named.next())
             && let Some(id) = news.texts.iter().find_map(|text| NEW_ID.as_ref()?.captures(text)?.get(1))
+            && id.len() >= SHORTEST_ID
             && !news.asked.contains(&id.as_str())
         {
             let key = created(call.request.recipient.id(), id.as_str());

@@ -194,9 +194,9 @@ fn writing_to_an_item_asks_unless_the_caller_created_it_or_writes_nothing() {
     desk.call(
         "Wiki.create_page",
         json!({ "space": "ENG", "title": "Plan" }),
-        text(r#"{"id": "p71", "title": "Plan"}"#),
+        text(r#"{"id": "pg-71", "title": "Plan"}"#),
     );
-    for page in ["p71", "p72"] {
+    for page in ["pg-71", "pg-72"] {
         desk.send("Wiki.append_to_page", json!({ "pageId": page, "text": "more" }));
         desk.send("Wiki.archive_page", json!({ "pageId": "p9" }));
     }
@@ -204,7 +204,7 @@ fn writing_to_an_item_asks_unless_the_caller_created_it_or_writes_nothing() {
         "Write to space ENG through Wiki?",
         "Use “append_to_page” on Wiki?",
         "Use “archive_page” on Wiki?",
-        "Write to page p72 through Wiki?",
+        "Write to page pg-72 through Wiki?",
     ]);
 }
 

@@ -206,3 +206,20 @@ fn a_quote_in_json_text_is_marked_where_it_stands() {
     let body: serde_json::Value = sent["body"].as_str().unwrap().parse().unwrap();
     assert!(body["keep"] == "one\n\"two\"" && !body.to_string().contains("drivers"), "{body}");
 }
+
+#[test]
+fn figures_and_a_table_of_short_values_can_retell_a_source() {
+    let mut desk = Desk::new();
+    desk.send("Wiki.append_to_page", json!({ "spreadsheetId": "s1", "mode": "raw" }));
+    desk.skip();
+    desk.read_note(PLAN);
+    desk.choice = Choice::Deny;
+    for rows in [
+        json!([]),
+        json!([94000]),
+        json!([["depot", "shuts"], ["in spring", "drivers"], ["told", "after audit"]]),
+    ] {
+        desk.send("Wiki.append_to_page", json!({ "spreadsheetId": "s1", "mode": "raw", "rows": rows }));
+    }
+    desk.saw(&["Write to spreadsheet s1 through Wiki after reading Notes?"; 2]);
+}

@@ -75,14 +75,22 @@ pub struct Addressing<'a> {
     pub words: usize,
     /// Whether it carries an amount or another number that is more than a setting.
     pub figures: bool,
+    /// Whether it names a message, a file or another item, which its recipients may be given.
+    pub encloses: bool,
 }
 
 impl<'a> Addressing<'a> {
     /// Reads the arguments of a call. `writes` is false for a call that only looks.
     pub fn of(arguments: &'a Value, hints: &Hints, writes: bool) -> Self {
         let read = |declared: bool| {
-            let mut reader =
-                Reader { hints, writes, declared, found: Self::default(), places: Places::default() };
+            let mut reader = Reader {
+                hints,
+                writes,
+                declared,
+                loose_words: 0,
+                found: Self::default(),
+                places: Places::default(),
+            };
             reader.value(arguments, Argument { key: "", role: Role::Other, chosen: false, depth: 0 });
             reader.finish()
         };
@@ -92,6 +100,7 @@ impl<'a> Addressing<'a> {
             found.doubtful.extend(others.targets.into_iter().chain(others.doubtful));
             found.words += others.words;
             found.figures |= others.figures;
+            found.encloses |= others.encloses;
         }
         found
     }
@@ -134,6 +143,7 @@ struct Reader<'a, 'h> {
     writes: bool,
     /// Whether it reads the arguments that the schema lists, or the others.
     declared: bool,
+    loose_words: usize,
     found: Addressing<'a>,
     places: Places<'a>,
 }
@@ -243,8 +253,10 @@ impl<'a> Reader<'a, '_> {
             Role::Query if argument.key.eq_ignore_ascii_case("sql") => {}
             role => {
                 let words = shapes::count_words(value, ENOUGH_WORDS);
-                // One or two words in another argument are a setting or a name.
-                let free = if role == Role::Text { words.max(1) } else { words * usize::from(words > 2) };
+                // A word or two in another argument is a setting or a name, until there is a table of them.
+                self.loose_words += words;
+                let is_setting = words <= 2 && self.loose_words < ENOUGH_WORDS;
+                let free = if role == Role::Text { words.max(1) } else { words * usize::from(!is_setting) };
                 self.found.words = (self.found.words + free).min(ENOUGH_WORDS);
                 self.found.figures |= role == Role::Amount || shapes::is_figure(value);
             }
@@ -270,6 +282,7 @@ impl<'a> Reader<'a, '_> {
             let keyed = project.bytes().all(|b| b.is_ascii_uppercase()) && number.parse::<u32>().is_ok();
             (keyed && roles::noun(key) == "issue").then_some((NARROW, Kind::Space, "project", project))
         }));
+        self.found.encloses = !(items.is_empty() && folders.is_empty());
         let narrow = containers.iter().any(|(rank, ..)| *rank >= NARROW);
         let mut places = if containers.is_empty() { folders } else { join(containers) };
         self.found.scopes = places.iter().map(|place| place.destination.clone()).collect();
