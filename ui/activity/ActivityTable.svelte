@@ -7,7 +7,7 @@
   import { visible } from "../lib/hidden";
   import SafeText from "../lib/SafeText.svelte";
   import RowDetails from "./RowDetails.svelte";
-  import { DECISIONS, OUTCOMES, what } from "./words";
+  import { DECISIONS, OUTCOMES, wasSent, what } from "./words";
 
   const { rows }: { rows: ActivityRow[] } = $props();
   let opened: ActivityRow | undefined = $state.raw();
@@ -56,7 +56,7 @@
             {/if}
           </td>
           <td>
-            {#if row.grants.length > 0 && row.decision !== "refused"}
+            {#if row.grants.length > 0 && wasSent(row)}
               <Button
                 variant="quiet"
                 small

@@ -5,6 +5,7 @@
   import { duration, fullTime } from "../lib/format";
   import type { ActivityRow } from "../lib/generated/host";
   import SafeText from "../lib/SafeText.svelte";
+  import { href } from "../shell/route.svelte";
   import { DECISIONS, OUTCOMES, what } from "./words";
 
   const { row, onclose }: { row: ActivityRow; onclose: () => void } = $props();
@@ -35,4 +36,10 @@
   </dl>
   <h3>Grants behind it</h3>
   <GrantsBehind ids={row.grants} />
+  {#if row.action === "tool" && row.decision === "granted" && row.grants.length === 0}
+    <p class="muted">
+      A tool at the level Read needs no grant.
+      <a href={href("servers", row.recipient.id, "tools")} onclick={onclose}>Change its level</a> to be asked.
+    </p>
+  {/if}
 </Dialog>

@@ -39,6 +39,10 @@ const ACTIONS: Record<ActivityAction, string> = {
   deliver: "Result",
 };
 
+export function wasSent({ decision }: ActivityRow): boolean {
+  return decision === "granted" || decision === "allowed" || decision === "sentWithout";
+}
+
 export function what({ action, tool }: ActivityRow): string {
   if (!tool) return ACTIONS[action];
   return action === "tool" ? tool : `${ACTIONS[action]}: ${tool}`;

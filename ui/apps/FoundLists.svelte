@@ -87,8 +87,8 @@
     onclose={() => (previewed = undefined)}
   >
     <p>
-      You approve the servers in the pop-up, and their secrets move to your keychain. Then
-      <code><SafeText text={list.path} /></code> changes like this. An encrypted backup is kept for undoing it.
+      You approve the servers in the pop-up, and their secrets move to your keychain. Then the app’s settings change
+      like this. An encrypted backup is kept for undoing it.
     </p>
     <Diff {before} {after} />
   </TaskDialog>

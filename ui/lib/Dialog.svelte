@@ -25,7 +25,10 @@ With `onsubmit`, Enter and a submit button among `actions` call that.
   function modal(dialog: HTMLDialogElement): () => void {
     const opener = document.activeElement;
     dialog.showModal();
-    dialog.querySelector<HTMLElement>(".body :is(input, textarea, select)")?.focus();
+    const field = dialog.querySelector<HTMLElement>(
+      ".body :is(input:not([type=radio]:not(:checked)), textarea, select)",
+    );
+    (field ?? dialog.querySelector<HTMLElement>("h2"))?.focus();
     return () => opener instanceof HTMLElement && opener.focus();
   }
 
@@ -38,7 +41,7 @@ With `onsubmit`, Enter and a submit button among `actions` call that.
 <dialog class={{ wide }} aria-labelledby={id} {onclose} {@attach modal}>
   <form novalidate onsubmit={submit}>
     <div class="head">
-      <h2 {id} class="truncate"><SafeText text={title} /></h2>
+      <h2 {id} class="truncate" tabindex="-1"><SafeText text={title} /></h2>
       <Button variant="quiet" small icon={X} label="Close" onclick={onclose} />
     </div>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
