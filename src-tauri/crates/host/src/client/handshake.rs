@@ -18,6 +18,7 @@ const LEGACY_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A time-out that was set short for calls still leaves a runtime the time to start.
 const SHORTEST_START: Duration = Duration::from_secs(10);
+const SILENCE_ADVICE: &str = "Check that the command runs an MCP server on stdio, or raise its time-out.";
 
 /// What a server says of itself.
 pub(super) struct Introduction {
@@ -67,12 +68,19 @@ pub(super) async fn connect(
     let mut first_fault = None;
     loop {
         let channel = Channel::open(server, cleanup).await?;
-        let attempt = match (era, &channel.wire) {
-            (Era::Modern, Wire::Stdio(_)) if unknown => probe(&channel).await,
-            (Era::Modern, _) => discover(&channel).await.map(|result| (era, result)),
-            (Era::Legacy, _) => initialize(&channel).await.map(|result| (era, result)),
+        let local = matches!(channel.wire, Wire::Stdio(_));
+        let probing = std::mem::take(&mut unknown) && local;
+        let introduction = async {
+            match era {
+                Era::Modern if probing => probe(&channel).await,
+                Era::Modern => discover(&channel).await.map(|result| (era, result)),
+                Era::Legacy => initialize(&channel).await.map(|result| (era, result)),
+            }
         };
-        unknown = false;
+        let attempt = tokio::select! {
+            attempt = introduction => attempt,
+            fault = only_junk(&channel), if local => Err(Miss::Final(fault)),
+        };
         let fault = match attempt {
             Ok((era, result)) => {
                 if era == Era::Legacy {
@@ -85,9 +93,8 @@ pub(super) async fn connect(
             Err(Miss::TryOther(fault)) => Some(fault),
         };
         if let Some(fault) = fault {
-            let only_junk = channel.link.junk.get().is_some() && !channel.link.has_heard();
-            let hopeless =
-                matches!(fault, Fault::TimedOut) && (only_junk || matches!(channel.wire, Wire::Http(_)));
+            // Only a local server that was sent nothing but the probe can be silent because of its era.
+            let hopeless = matches!(fault, Fault::TimedOut) && (probing || !local || era == Era::Legacy);
             if hopeless || first_fault.is_some() {
                 // What a server says to `initialize` tells more than what it says to the probe.
                 let fault = first_fault.filter(|_| era == Era::Modern).unwrap_or(fault);
@@ -104,9 +111,31 @@ pub(super) async fn connect(
     }
 }
 
+/// How long a start may take. A call may be slow by nature, but a server that is silent for this
+/// long is far more likely to be the wrong command, and the user is waiting to hear so.
+fn start_limit(channel: &Channel) -> Duration {
+    (channel.link.server.target.timeout / 3).max(SHORTEST_START)
+}
+
 fn opening(channel: &Channel, draft: Draft, era: Era, purpose: Purpose) -> Outgoing {
-    let outgoing = channel.outgoing(draft, era, purpose);
-    Outgoing { timeout: outgoing.timeout.max(SHORTEST_START), ..outgoing }
+    Outgoing { timeout: start_limit(channel), ..channel.outgoing(draft, era, purpose) }
+}
+
+/// Ends once a process has spent a good part of its start printing something other than MCP.
+async fn only_junk(channel: &Channel) -> Fault {
+    let link = &channel.link;
+    loop {
+        let printed = link.junk.get().is_some();
+        tokio::time::sleep(if printed {
+            (start_limit(channel) / 5).max(SHORTEST_START)
+        } else {
+            PATIENCE / 5
+        })
+        .await;
+        if printed && !link.has_heard() {
+            return Fault::Refused(explain(link, &format!("The server has not answered. {SILENCE_ADVICE}")));
+        }
+    }
 }
 
 /// Probes a local server of unknown era. Silence may be a legacy server that ignores the probe, or
@@ -135,7 +164,7 @@ async fn probe(channel: &Channel) -> Result<(Era, Value), Miss> {
             },
             Err(_) => Ok((Era::Modern, discovered.await?)),
         },
-        () = choked(channel) => Err(Miss::TryOther(Fault::TimedOut)),
+        () = choked(channel) => Err(Miss::TryOther(Fault::Broken("The server hangs.".into()))),
     }
 }
 
@@ -203,12 +232,11 @@ fn unsupported(offered: &Value) -> Fault {
 async fn diagnose(channel: &Channel, fault: Fault) -> Fault {
     Fault::Refused(match (&channel.wire, &fault) {
         (Wire::Stdio(_), Fault::TimedOut) => {
-            let seconds = channel.link.server.target.timeout.max(SHORTEST_START).as_secs();
-            let what = format!(
-                "The server did not answer within {seconds} s of starting. Check that the command runs an MCP \
-                 server on stdio, or raise its time-out."
-            );
-            explain(&channel.link, &what)
+            let seconds = start_limit(channel).as_secs();
+            explain(
+                &channel.link,
+                &format!("The server did not answer within {seconds} s of starting. {SILENCE_ADVICE}"),
+            )
         }
         (Wire::Http(http), _) if http.speaks_only_sse().await => {
             "The server speaks only HTTP+SSE, a transport \

@@ -33,7 +33,9 @@ use self::oauth::OAuth;
 pub use self::oauth::secrets_in;
 use self::server::Server;
 use self::supervisor::Supervisor;
-pub use self::types::{Call, Catalogue, Epoch, Era, Hooks, Input, Reply, Resources, Status, Target};
+pub use self::types::{
+    Attribution, Call, Catalogue, Epoch, Era, Hooks, Input, Reply, Resources, Status, Target,
+};
 pub(crate) use self::wire::{is_large, off_thread};
 
 /// The connection to one server. Dropping it stops the server.

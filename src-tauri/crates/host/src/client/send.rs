@@ -10,7 +10,7 @@ use super::connection::Connection;
 use super::error::{Fault, code};
 use super::http::headers;
 use super::wire::{Draft, Outgoing, Purpose, ask, deprecated_feature, is_large, off_thread};
-use super::{Call, Client, ClientError, Era, tasks};
+use super::{Attribution, Call, Client, ClientError, Era, tasks};
 
 const MAX_SUBSCRIPTIONS: usize = 256;
 /// How often in a row a refusal leads to a fresh look at the server and another try.
@@ -98,7 +98,9 @@ impl Client {
             // The user visits the page, and the error then tells the caller to call again.
             Fault::Rpc { code: code::URL_ELICITATION_REQUIRED, data: Some(data), .. } => {
                 for page in data["elicitations"].as_array().into_iter().flatten() {
-                    if ask(server, call.input.as_ref(), page.clone()).await["action"] != "accept" {
+                    if ask(server, call.input.as_ref(), page.clone(), Attribution::Certain).await["action"]
+                        != "accept"
+                    {
                         break;
                     }
                 }

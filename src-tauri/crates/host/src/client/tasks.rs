@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
 
-use super::Call;
 use super::connection::Connection;
 use super::error::Fault;
 use super::send::{purpose, refuse_deprecated};
 use super::wire::{Draft, LONGEST_WORK, Outgoing, ask};
+use super::{Attribution, Call};
 
 const DEFAULT_POLL_MS: u64 = 500;
 /// Polling changes nothing, so a poll that is lost is simply made again, this many times in a row.
@@ -120,7 +120,10 @@ async fn answer(
     for (key, mut request) in requests {
         if request["method"] == "elicitation/create" && answered.insert(key.clone()) {
             let params = request["params"].take();
-            responses.insert(key, ask(running.connection.server(), call.input.as_ref(), params).await);
+            responses.insert(
+                key,
+                ask(running.connection.server(), call.input.as_ref(), params, Attribution::Certain).await,
+            );
         }
     }
     if !responses.is_empty() {

@@ -108,7 +108,16 @@ pub struct Call {
 pub trait Input: Send + Sync {
     /// Asks what the parameters of an `elicitation/create` ask. The future is dropped if the
     /// server withdraws the question or the call ends.
-    async fn elicit(&self, params: Value) -> Reply;
+    async fn elicit(&self, params: Value, attribution: Attribution) -> Reply;
+}
+
+/// Whether a question belongs to the call whose [`Input`] gets it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attribution {
+    /// It does.
+    Certain,
+    /// A legacy server asked while several calls were open, so it may be another caller's.
+    Guessed,
 }
 
 /// The answer to a server's question.

@@ -224,9 +224,14 @@ pub(super) struct Asker {
 
 #[async_trait::async_trait]
 impl client::Input for Asker {
-    async fn elicit(&self, params: Value) -> client::Reply {
+    async fn elicit(&self, params: Value, attribution: client::Attribution) -> client::Reply {
         let Self { passage, server } = self;
-        let (answer, by_person) = match passage.put(server, &params).await {
+        let outcome = match attribution {
+            client::Attribution::Certain => passage.put(server, &params).await,
+            // It may be meant for another app, so only the person sees it.
+            client::Attribution::Guessed => Ok((passage.pop_up(server, &params).await, true)),
+        };
+        let (answer, by_person) = match outcome {
             Ok((answer, by_person)) if answer["action"] == "accept" => (answer, by_person),
             Ok((answer, _)) if answer["action"] == "decline" => return client::Reply::Decline,
             _ => return client::Reply::Cancel,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use assent_consent::Action;
-use assent_host::client::{Call, ClientError};
+use assent_host::client::{Attribution, Call, ClientError};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -219,6 +219,20 @@ async fn a_legacy_servers_question_is_answered_and_the_wait_is_not_held_against_
             Rig::new(json!({ "era": "legacy", "http": http, "timeoutMs": 3000, "thinkMs": 4000 })).await;
         let result = rig.call("ask", json!({})).await.unwrap();
         assert_eq!(text(&result), r#"{"action":"accept","content":{"name":"Ada"}}"#);
+    }
+}
+
+#[tokio::test]
+async fn a_question_among_several_calls_is_marked_as_a_guess_unless_its_stream_tells() {
+    for (http, expected) in [(Value::Null, Attribution::Guessed), ("sse".into(), Attribution::Certain)] {
+        let rig = Rig::new(json!({ "era": "legacy", "http": http })).await;
+        rig.call("ask", json!({})).await.unwrap();
+        tokio::select! {
+            biased;
+            _ = rig.call("hang", json!({})) => unreachable!(),
+            answered = rig.call("ask", json!({})) => answered.unwrap(),
+        };
+        assert_eq!(rig.user.attributions(), [Attribution::Certain, expected]);
     }
 }
 

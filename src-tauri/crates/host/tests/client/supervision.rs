@@ -40,12 +40,18 @@ async fn a_server_that_dies_at_its_start_is_quoted() {
 }
 
 #[tokio::test]
-async fn a_command_that_prints_only_junk_is_quoted() {
+async fn a_command_that_prints_only_junk_or_nothing_is_explained() {
     let exits = node("console.log('Usage: tool [options]')");
     let floods = node("setInterval(() => console.log('y\\n'.repeat(5000)), 1)");
     let lingers = node("console.log('Listening on port 3000'); setInterval(() => {}, 1000)");
-    let (exits, floods, lingers) =
-        tokio::join!(exits.client.ready(), floods.client.ready(), lingers.client.ready());
+    let mute = node("setInterval(() => {}, 1000)");
+    let (exits, floods, lingers, mute) = tokio::join!(
+        exits.client.ready(),
+        floods.client.ready(),
+        lingers.client.ready(),
+        mute.client.ready()
+    );
+    assert_says(mute, "did not answer within 10 s of starting");
     assert_says(exits, "not MCP: “Usage: tool [options]”");
     assert_says(floods, "does not seem to be an MCP server");
     assert_says(lingers, "not MCP: “Listening on port 3000”");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use assent_consent::{
     Action, Caller, Engine, Launch, Level, Permit, Recipient, Request, Rules, ServerFacts, ToolFacts, Verdict,
 };
-use assent_host::client::{Epoch, Hooks, Input, Reply};
+use assent_host::client::{Attribution, Epoch, Hooks, Input, Reply};
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -60,7 +60,7 @@ struct Seen {
     checked: Option<Epoch>,
     stored: Option<String>,
     sign_ins: Vec<String>,
-    questions: usize,
+    questions: Vec<Attribution>,
     list_changes: usize,
     updates: Vec<String>,
 }
@@ -97,7 +97,11 @@ impl User {
     }
 
     pub fn questions(&self) -> usize {
-        self.seen.lock().questions
+        self.attributions().len()
+    }
+
+    pub fn attributions(&self) -> Vec<Attribution> {
+        self.seen.lock().questions.clone()
     }
 
     pub fn list_changes(&self) -> usize {
@@ -149,8 +153,8 @@ impl Hooks for User {
 
 #[async_trait]
 impl Input for User {
-    async fn elicit(&self, _: Value) -> Reply {
-        self.seen.lock().questions += 1;
+    async fn elicit(&self, _: Value, attribution: Attribution) -> Reply {
+        self.seen.lock().questions.push(attribution);
         tokio::time::sleep(self.thinking).await;
         let answer = json!({ "action": "accept", "content": { "name": "Ada" }, "_meta": { "stray": 1 } });
         Reply::Accept(permit(request(SERVER, Action::Answer, answer)))

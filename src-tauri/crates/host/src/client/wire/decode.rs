@@ -10,6 +10,9 @@ use super::{LARGE, off_thread};
 pub const TOO_LARGE: &str =
     "The server's answer is larger than 64 MB, the most that Assent accepts. Ask for less.";
 
+/// A parsed value takes about 100 bytes however short its text, so 64 MB of `0,` would take gigabytes.
+const MAX_VALUES: usize = 5_000_000;
+
 /// Bytes that are not JSON that Assent can read.
 pub struct Unreadable {
     pub reason: String,
@@ -22,6 +25,10 @@ pub async fn decode(bytes: Vec<u8>) -> Result<Value, Unreadable> {
 }
 
 fn parse(bytes: Vec<u8>) -> Result<Value, Unreadable> {
+    if bytes.len() > 2 * MAX_VALUES && count_values(&bytes) > MAX_VALUES {
+        let reason = "The server's answer holds more than 5 million values, the most that Assent accepts. Ask for less.";
+        return Err(Unreadable { reason: reason.into(), bytes });
+    }
     serde_json::from_slice(&bytes).or_else(|_| serde_json::from_slice(&well_formed(&bytes))).map_err(
         |error| {
             let reason = if error.to_string().starts_with("recursion limit") {
@@ -32,6 +39,22 @@ fn parse(bytes: Vec<u8>) -> Result<Value, Unreadable> {
             Unreadable { reason, bytes }
         },
     )
+}
+
+/// About how many values `json` holds: each but the first follows a comma or an opening bracket.
+fn count_values(mut json: &[u8]) -> usize {
+    let mut count = 0;
+    while let [byte, rest @ ..] = json {
+        json = rest;
+        count += usize::from(matches!(byte, b',' | b'[' | b'{'));
+        let mut in_string = *byte == b'"';
+        while in_string {
+            let Some(at) = memchr::memchr2(b'"', b'\\', json) else { return count };
+            in_string = json[at] == b'\\';
+            json = json.get(at + 1 + usize::from(in_string)..).unwrap_or_default();
+        }
+    }
+    count
 }
 
 /// `json` with U+FFFD for what is not Unicode. A JavaScript server that cuts a string in the middle
@@ -82,6 +105,14 @@ mod tests {
         assert_eq!(id(r#"{"result":{"x":NaN,"id":9}}"#), None);
         assert_eq!(id(r#"{"jsonrpc":"2.0","id":7,"method":"ping","params":NaN}"#), None);
         assert_eq!(id(r#"sent {"id":7,"result":{}}"#), None);
+    }
+
+    #[test]
+    fn too_many_values_are_refused_but_text_that_looks_like_them_is_not() {
+        let zeros = "0,".repeat(MAX_VALUES + 1);
+        let refused = parse(format!(r#"["\\",{zeros}0]"#).into_bytes()).err().unwrap();
+        assert!(refused.reason.contains("5 million values"));
+        assert!(parse(format!(r#"["\"{zeros}"]"#).into_bytes()).is_ok());
     }
 
     proptest! {

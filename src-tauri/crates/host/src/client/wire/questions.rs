@@ -14,7 +14,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use super::{Flight, Purpose};
 use crate::client::error::Fault;
 use crate::client::server::Server;
-use crate::client::{Input, Reply};
+use crate::client::{Attribution, Input, Reply};
 
 /// The deprecated feature that `method` belongs to, if it does.
 pub fn deprecated_feature(method: &str) -> Option<&'static str> {
@@ -26,8 +26,8 @@ pub fn deprecated_feature(method: &str) -> Option<&'static str> {
 }
 
 /// Puts a question to the user, and returns the elicitation result that may be sent.
-pub async fn ask(server: &Server, input: &dyn Input, params: Value) -> Value {
-    match input.elicit(params).await {
+pub async fn ask(server: &Server, input: &dyn Input, params: Value, attribution: Attribution) -> Value {
+    match input.elicit(params, attribution).await {
         Reply::Accept(permit)
             if server.is_recipient(&permit) && permit.request().action == Action::Answer =>
         {
@@ -66,12 +66,13 @@ impl Questions {
         let Some(Purpose::Call { input, .. }) = calls.last().map(|flight| &flight.purpose) else {
             return unanswered;
         };
+        let attribution = if calls.len() == 1 { Attribution::Certain } else { Attribution::Guessed };
         let _pauses: Vec<_> = calls.iter().map(Flight::pause).collect();
         tokio::select! {
             biased;
             () = context.ct.cancelled() => unanswered,
             _ = join_all(calls.iter().map(|flight| flight.done.cancelled())) => unanswered,
-            answer = ask(&self.0, input.as_ref(), params) => answer,
+            answer = ask(&self.0, input.as_ref(), params, attribution) => answer,
         }
     }
 }
