@@ -101,3 +101,19 @@ async fn time_converts_between_zones() {
     let arguments = json!({ "source_timezone": "UTC", "time": "12:00", "target_timezone": "Asia/Tokyo" });
     assert!(text(&rig.call("convert_time", arguments).await.unwrap()).contains("T21:00"));
 }
+
+#[tokio::test]
+async fn the_python_sdk_over_http_reports_progress_and_changes() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/client/scripted/sdk_server.py");
+    let server = run(&peer(".tools/venv/bin/python"), &[script]);
+    let rig = Rig::reaching(server, json!({}), tempfile::tempdir().unwrap()).await;
+    assert_eq!(rig.client.list().await.unwrap().era, Era::Modern);
+    assert_eq!(rig.send(Action::Read, "note://a".into()).await.unwrap()["contents"][0]["text"], "a note");
+    rig.send(Action::Subscribe, "note://a".into()).await.unwrap();
+
+    let (progress, mut reports) = mpsc::channel(8);
+    let call = Call { progress: Some(progress), ..rig.options().await };
+    assert_eq!(text(&rig.call_with("work", json!({}), call).await.unwrap()), "done");
+    assert_eq!(reports.try_recv().unwrap()["progress"].as_f64(), Some(1.0));
+    until(|| rig.user.updates() == ["note://a"] && rig.user.list_changes() == 1).await;
+}

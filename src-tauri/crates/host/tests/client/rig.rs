@@ -87,7 +87,11 @@ impl Rig {
         if script["http"].is_null() {
             return Self::on(local(&node_path(), &args, &script), script, folder);
         }
-        let mut server = run(&node_path(), &args);
+        Self::reaching(run(&node_path(), &args), script, folder).await
+    }
+
+    /// A remote server that prints its port.
+    pub async fn reaching(mut server: Child, script: Value, folder: TempDir) -> Self {
         let port = BufReader::new(server.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
         let origin = format!("http://127.0.0.1:{port}");
         let url = format!("{origin}{}", script["path"].as_str().unwrap_or("/mcp"));
