@@ -8,7 +8,10 @@ const chromium: string | undefined = (process.env.PATH ?? "")
   .find(existsSync);
 
 export default defineConfig({
-  testMatch: "**/*.test.ts",
+  projects: [
+    { name: "test", testMatch: "**/*.test.ts" },
+    { name: "bench", testMatch: "**/*.bench.ts" },
+  ],
   globalSetup: "./lib/test/build.ts",
   workers: 1,
   reporter: "list",

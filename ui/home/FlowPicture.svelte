@@ -27,19 +27,17 @@
       {#each COLUMNS as { title, left } (title)}<span style:left="{left}%">{title}</span>{/each}
     </div>
     <div class="canvas" role="group" aria-label="Flows of data" style:height="{layout.height}px">
-      <svg viewBox="0 0 100 {layout.height}" preserveAspectRatio="none" aria-hidden="true">
+      <svg class="links" viewBox="0 0 100 {layout.height}" preserveAspectRatio="none" aria-hidden="true">
         {#each layout.links as link (link.id)}
           <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (every flow is also a button in the list) -->
-          <g
+          <path
+            d={link.path}
+            stroke-width={link.width}
             class={{ sensitive: link.sensitive, stopped: link.stopped, on: on(link), off: lit && !on(link) }}
             onclick={() => choose(link)}
-            onpointerenter={() => (pointed = link.id)}
-            onpointerleave={() => (pointed = undefined)}
-          >
-            <title>{visible(link.label)}</title>
-            <path class="reach" d={link.path} />
-            <path d={link.path} stroke-width={link.width} />
-          </g>
+            onpointerover={() => (pointed = link.id)}
+            onpointerout={() => (pointed = undefined)}
+          />
         {/each}
       </svg>
       {#each layout.nodes as node (node.id)}
@@ -90,39 +88,33 @@
     width: 100%;
     height: 100%;
   }
-  g,
+  .links,
   i {
     color: var(--accent);
   }
-  g.sensitive,
+  path.sensitive,
   i.sensitive {
     color: #d98a00;
-  }
-  g {
-    opacity: 0.42;
-    cursor: pointer;
-  }
-  g.sensitive,
-  g.stopped {
-    opacity: 0.85;
-  }
-  g.on {
-    opacity: 1;
-  }
-  g.off {
-    opacity: 0.1;
   }
   path {
     fill: none;
     stroke: currentColor;
+    stroke-opacity: 0.42;
     vector-effect: non-scaling-stroke;
+    cursor: pointer;
   }
-  .stopped path:not(.reach) {
-    stroke-dasharray: 4 4;
+  path.sensitive,
+  path.stopped {
+    stroke-opacity: 0.85;
   }
-  .reach {
-    stroke: transparent;
-    stroke-width: 12;
+  path.stopped {
+    stroke-dasharray: 5 3;
+  }
+  path.on {
+    stroke-opacity: 1;
+  }
+  path.off {
+    stroke-opacity: 0.1;
   }
   button {
     position: absolute;

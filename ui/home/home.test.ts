@@ -19,6 +19,13 @@ test("the keyboard leads from a class to a flow's calls and grants", async ({ ma
   await expect(flows).toBeFocused();
 });
 
+test("clicking a line of the picture opens its flow", async ({ main, page }) => {
+  await main.open("home", { ...huge(), flows: [flow("Notes", "health", party("Mail"), null, 5)] });
+  const line = await page.locator(".links path").first().boundingBox();
+  if (line) await page.mouse.click(line.x + line.width / 2, line.y + line.height / 2);
+  await expect(page.getByRole("dialog", { name: "One flow" })).toContainText("Health");
+});
+
 test("the period chooses which flows are asked for", async ({ main, page }) => {
   await main.open("home");
   await page.getByRole("radio", { name: "All time" }).check();

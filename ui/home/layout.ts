@@ -145,10 +145,20 @@ function between(left: Node[], right: Node[]): Link[] {
       if (!to) continue;
       const [sensitive, stopped] = [isSensitive(flow), flow.sent === 0];
       const id = `${sensitive}${stopped}${from.id}\0${to.id}`;
-      const label = `${from.label} to ${to.label}`;
-      const link = links.get(id) ?? { id, label, from, to, flows: [], sensitive, stopped, width: 0, path: "" };
-      links.set(id, link);
-      link.flows.push(flow);
+      const known = links.get(id);
+      if (known) known.flows.push(flow);
+      else
+        links.set(id, {
+          id,
+          label: `${from.label} to ${to.label}`,
+          from,
+          to,
+          flows: [flow],
+          sensitive,
+          stopped,
+          width: 0,
+          path: "",
+        });
     }
   }
   return [...links.values()];
@@ -179,7 +189,7 @@ export function layOut(flows: Flow[]): Layout {
   for (const link of links) {
     const [left, right] = [link.from.column.left + link.from.column.width, link.to.column.left];
     const [start, end, half] = [port(link, links, "from", "to"), port(link, links, "to", "from"), (left + right) / 2];
-    link.width = 2 + 8 * Math.sqrt(sent(link.flows) / most);
+    link.width = 3 + 7 * Math.sqrt(sent(link.flows) / most);
     link.path = `M${left} ${start}C${half} ${start} ${half} ${end} ${right} ${end}`;
   }
   // The sensitive ones are drawn last, on top.

@@ -12,13 +12,15 @@
   const { bench }: { bench: Bench } = $props();
   const { item, form, task, result } = $derived(bench);
   const VERBS = { tool: "Run", prompt: "Get prompt", resource: "Read", template: "Read" };
-  let element: HTMLFormElement;
+  let element: HTMLFormElement | null;
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    void bench.run();
+    await bench.run();
     await tick();
-    element.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+    element?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+    // Under a long form, the result would arrive out of sight.
+    element?.nextElementSibling?.querySelector("h2")?.scrollIntoView({ block: "center" });
   }
 
   function shortcut(event: KeyboardEvent): void {
