@@ -1,6 +1,6 @@
 //! Carries an app's lines to the desktop process and back, and outlasts that process.
 //!
-//! One blocking thread serves each direction, so a message costs one read and one write. Only whole
+//! One blocking thread serves each direction, with no runtime in between. Only whole
 //! lines pass, which is why a crash on either side never leaves the other with half a message.
 
 mod ledger;
@@ -82,9 +82,9 @@ impl Bridge {
                 },
             };
             self.ledger.lock().sent(lines);
-            if let Ok(written) = connection.stream().write(lines) {
+            if let Ok(written) = connection.sender().write(lines) {
                 // If the rest fails, the other thread answers for these requests.
-                let _ = connection.stream().write_all(&lines[written..]);
+                let _ = connection.sender().write_all(&lines[written..]);
                 return;
             }
             // Not one byte left, so sending them to the next run sends nothing twice.
@@ -106,14 +106,14 @@ impl Bridge {
             self.recover();
         })?;
         let restore = self.ledger.lock().restore();
-        let _ = connection.stream().write_all(&restore);
+        let _ = connection.sender().write_all(&restore);
         Ok(connection)
     }
 
     /// Hands the desktop process's lines to the app, until the connection ends.
     fn pass_back(&self, connection: &Connection) {
         let mut lines = Lines::new(usize::MAX);
-        while let Ok(count @ 1..) = connection.stream().read(lines.space()) {
+        while let Ok(count @ 1..) = connection.receive(lines.space()) {
             lines.advance(count);
             let for_app = self.ledger.lock().received(lines.whole());
             write_output(&for_app);
@@ -153,7 +153,7 @@ impl Bridge {
         let uplink = self.uplink.lock();
         let Some(connection) = uplink.as_ref() else { process::exit(0) };
         self.input_ended.store(true, SeqCst);
-        let _ = connection.stream().write_all(&[END_OF_INPUT, b"\n"].concat());
+        let _ = connection.sender().write_all(&[END_OF_INPUT, b"\n"].concat());
         drop(uplink);
         wait_until_app_is_gone();
     }

@@ -55,8 +55,22 @@ impl Connection {
         Ok(outcome.map_err(|_| ControlError::Garbled)??)
     }
 
-    /// The bytes of the connection, which carry MCP after [`Request::Mcp`].
-    pub fn stream(&self) -> impl io::Read + io::Write {
+    /// Reads what has arrived, which is MCP after [`Request::Mcp`]. It waits for at least one byte.
+    pub fn receive(&self, buffer: &mut [u8]) -> io::Result<usize> {
+        // Linux wakes a blocked read each time the other end takes what this end wrote. It lets a poll sleep.
+        #[cfg(unix)]
+        {
+            use std::os::fd::AsFd as _;
+
+            use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+            let Stream::UdSocket(socket) = &self.0;
+            let _ = poll(&mut [PollFd::new(socket.as_fd(), PollFlags::POLLIN)], PollTimeout::NONE);
+        }
+        io::Read::read(&mut &self.0, buffer)
+    }
+
+    /// Where to write MCP after [`Request::Mcp`].
+    pub fn sender(&self) -> impl io::Write {
         &self.0
     }
 }

@@ -47,16 +47,21 @@ pub(super) async fn follow_settings(apps: Apps) {
     let mut serving: Option<(u16, DropGuard)> = None;
     loop {
         // Asking for the settings any earlier would ask to unlock the keychain.
-        let settings = if apps.host.0.core.get().is_some() { apps.host.settings().await.ok() } else { None };
-        let port = settings.and_then(|settings| settings.http_port);
-        if port != serving.as_ref().map(|(port, _)| *port) {
-            serving = None;
-            if let Some(port) = port {
+        if let Some(core) = apps.host.0.core.get() {
+            let port = apps.host.settings().await.ok().and_then(|settings| settings.http_port);
+            serving.take_if(|(current, _)| Some(*current) != port);
+            let mut problem = None;
+            if let Some(port) = port.filter(|_| serving.is_none()) {
                 match listen(apps.clone(), port).await {
                     Ok(stop) => serving = Some((port, stop)),
-                    Err(error) => tracing::warn!(port, %error, "cannot open the HTTP endpoint"),
+                    Err(error) => {
+                        problem = Some(format!(
+                            "Port {port} cannot be opened: {error}. Choose another in Settings."
+                        ))
+                    }
                 }
             }
+            core.report("http", problem);
         }
         loop {
             match events.recv().await {
