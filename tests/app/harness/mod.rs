@@ -25,6 +25,7 @@ pub use self::app::App;
 pub use self::assent::Assent;
 pub use self::desktop::Desktop;
 pub use self::popup::Key;
+pub use self::process::Process;
 pub use self::recorder::Recorder;
 
 /// Long enough for a slow, busy machine. Only a failing test waits it out.
