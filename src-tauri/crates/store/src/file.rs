@@ -86,11 +86,8 @@ pub fn read_sealed<T: DeserializeOwned>(
     let Some(bytes) = unless_missing(read)? else { return Ok(None) };
     let wrong_key = || FileError::WrongKey { path: path.into() };
     let Some(body) = bytes.strip_prefix(SEALED_HEADER) else {
-        return Err(if bytes.starts_with(SEALED_MAGIC) {
-            FileError::Newer { path: path.into() }
-        } else {
-            wrong_key()
-        });
+        let is_newer = matches!(bytes.strip_prefix(SEALED_MAGIC), Some([b'2'..=b'9', ..]));
+        return Err(if is_newer { FileError::Newer { path: path.into() } } else { wrong_key() });
     };
     let (nonce, msg) = body.split_first_chunk::<24>().ok_or_else(wrong_key)?;
     let payload = Payload { msg, aad: file_name(path) };
