@@ -70,15 +70,27 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn time(name: &str, question: impl Fn() -> Result<usize, ActivityError>) -> Result<(), ActivityError> {
-    let (mut times, mut count) = (Vec::new(), 0);
+    let (mut times, mut count, before) = (Vec::new(), 0, cpu_time());
     for _ in 0..5 {
         let start = Instant::now();
         count = question()?;
         times.push(start.elapsed());
     }
     times.sort();
-    println!("{name:28} median {:>8.1?}  best {:>8.1?}  ({count} items)", times[2], times[0]);
+    let cpu = cpu_time()
+        .zip(before)
+        .map(|(after, before)| format!("  CPU {:>8.1?}", (after - before) / 5))
+        .unwrap_or_default();
+    println!("{name:28} median {:>8.1?}{cpu}  ({count} items)", times[2]);
     Ok(())
+}
+
+/// What this thread has used, which other work on the machine disturbs less than the clock. Linux only.
+fn cpu_time() -> Option<Duration> {
+    // The figure is brought up to date when the thread gives way.
+    std::thread::yield_now();
+    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
 }
 
 /// Ninety days of five apps calling thirty servers under 10,000 grants, a few of each far busier than the rest.

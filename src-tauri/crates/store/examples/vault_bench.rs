@@ -23,10 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
 
     let (vault, _) = Vault::open(&profile)?;
-    // In batches, so that pages split and are as loosely filled as in real use.
-    for batch in [0..GRANTS * 7 / 10, GRANTS * 7 / 10..GRANTS] {
-        vault.commit(batch.map(grant))?;
-    }
+    vault.commit((0..GRANTS).map(grant))?;
     report("commit one grant", (0..21).map(|n| time(|| vault.commit([grant(n)]))).collect::<Result<_, _>>()?);
     report("open", (0..5).map(|_| time(|| Vault::open(&profile))).collect::<Result<_, _>>()?);
     let (vault, records) = Vault::open(&profile)?;

@@ -1,6 +1,6 @@
 //! Writing the log.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -276,7 +276,9 @@ impl Writer {
                 *slot = None;
                 (self.segment, self.written) = (self.segment + 1, 0);
                 let mut file = run.create_segment(self.segment)?;
-                file.write_all(HEADER.as_bytes())?;
+                // On a full disk, each try would otherwise leave an empty file.
+                file.write_all(HEADER.as_bytes())
+                    .inspect_err(|_| drop(fs::remove_file(run.segment(self.segment))))?;
                 slot.insert(file)
             }
         };

@@ -82,7 +82,7 @@ pub(super) fn read(name: &str, value: &Value, context: &Context<'_>) -> Result<R
         return Err("It is not an object with a command or a URL.".into());
     }
     let kind = field(value, &["type", "transportType", "transport"]).and_then(|(_, kind)| kind.as_str());
-    let kind = kind.unwrap_or_default().to_lowercase().replace(['-', '_'], "");
+    let kind = kind.unwrap_or_default().to_lowercase().replace(['-', '_', ' '], "");
     let mut variables = Variables::new(context);
     let transport = match (kind.as_str(), field(value, COMMAND), field(value, URL)) {
         ("builtin" | "platform" | "frontend" | "inlinepython", ..) => return Ok(Reading::BuiltIn),

@@ -74,8 +74,7 @@ impl List {
     fn open(profile: &Profile) -> Result<Self, ListError> {
         static TURN: Mutex<()> = Mutex::new(());
         let (_turn, path) = (TURN.lock(), profile.servers_file());
-        let text = file::unless_missing(file::read_text(&path))?.filter(|text| !text.trim().is_empty());
-        let text = text.unwrap_or_else(|| EMPTY.into());
+        let text = file::unless_missing(file::read_text(&path))?.unwrap_or_else(|| EMPTY.into());
         let damaged = |error| ListError::Damaged { path: path.clone(), error };
         let entries = read(&text).map_err(damaged)?.ok_or_else(|| FileError::Newer { path: path.clone() })?;
         let root = syntax::parse_to_edit(&text).map_err(damaged)?;
@@ -139,7 +138,8 @@ fn read(text: &str) -> Result<Option<Vec<Entry>>, SyntaxError> {
         Some(other) => {
             return Err(error(other.start(), "The file must be an object with “version” and “servers”"));
         }
-        None => return Ok(Some(Vec::new())),
+        // More likely a failed save than a wish to have no servers.
+        None => return Err(error(0, "The file is empty. Restore it, or delete it to have it written anew")),
     };
     if top.get_number("version").is_some_and(|version| version.value.parse().is_ok_and(|v: u32| v > VERSION))
     {
@@ -149,9 +149,10 @@ fn read(text: &str) -> Result<Option<Vec<Entry>>, SyntaxError> {
     for property in &top.properties {
         match (property.name.as_str(), &property.value) {
             ("version", ast::Value::NumberLit(_)) | ("$schema", _) => {}
+            ("version", _) => return Err(error(property.start(), "“version” must be a number")),
             ("servers", ast::Value::Array(array)) if servers.is_none() => servers = Some(&array.elements),
             _ => {
-                let problem = "Only a number “version” and one list “servers” belong here; `assent import` reads other apps' lists";
+                let problem = "Expected one list “servers”. Use `assent import` for other apps' lists";
                 return Err(error(property.start(), problem));
             }
         }

@@ -192,12 +192,14 @@ impl Transport {
     }
 
     pub(crate) fn examine(&self) -> Vec<Value> {
+        let runs_container =
+            matches!(self, Self::Local(local) if local.args.iter().any(|arg| arg == "run" || arg == "exec"));
         let mut all: Vec<Value> = Vec::new();
         for (place, text) in self.clone().values() {
             let hidden = match &place {
                 Place::Command | Place::Url => secrets::in_text(text),
                 Place::Argument(_) => {
-                    secrets::in_argument(text, all.last().map_or("", |before| &before.text))
+                    secrets::in_argument(text, all.last().map_or("", |before| &before.text), runs_container)
                 }
                 Place::Variable(name) | Place::Header(name) => secrets::in_setting(name, text),
                 Place::ClientSecret => secrets::in_setting("secret", text),

@@ -54,6 +54,7 @@ fn a_secret_is_masked_recognised_and_put_back_wherever_it_stands() {
         local(&["-c", "/opt/server --secret '§' && echo ok"], &[]),
         local(&[], &[("TRACKER_TOKEN", "§"), ("PORT", "8443")]),
         local(&[], &[("PGPASSWORD", "§")]),
+        local(&[], &[("PASSWORD_ROOT", "§")]),
         local(&[], &[("DATABASE_URL", "mysql://sam:§@db/shop")]),
         remote("https://mcp.example/mcp?region=eu&api_key=§", &[]),
         remote("https://sam:§@mcp.example/mcp", &[]),
@@ -100,6 +101,10 @@ fn a_password_in_an_address_is_masked_whole_however_it_is_written() {
 fn what_the_user_must_read_to_approve_stays_readable() {
     let digest = "0123456789abcdef".repeat(4);
     let plain = [
+        local(&["-c", "TOKEN=$(fetch-it);server"], &[]),
+        local(&["-e", "key=require('child_process').execSync('id')"], &[]),
+        remote(r"https://other.example\@trusted.example/mcp", &[]),
+        remote(&format!("https://{}.example/mcp", &digest[..32]), &[]),
         local(
             &[
                 "-y",

@@ -75,6 +75,7 @@ fn changing_one_entry_keeps_comments_and_what_was_typed_into_another() {
 fn a_damaged_or_newer_file_names_the_cause_and_is_never_written() {
     let (_dir, profile) = profile();
     let cases = [
+        ("", "is empty"),
         ("{ \"servers\": [\n{ \"name\": \"A\"\n\"command\": \"a\" }] }", "line 2"),
         ("{ \"servers\": [\n{ \"name\": \"A\", \"command\": \"a\",\n\"agrs\": [] }] }", "line 3"),
         ("{ \"servers\": [\n{ \"name\": \"A\", \"command\": \"a\",\n\n\"args\": \"private\" }] }", "line 4"),

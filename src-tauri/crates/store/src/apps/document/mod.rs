@@ -80,7 +80,8 @@ pub(super) fn parse_excerpt(text: &str, path: Option<&Path>) -> Result<(Format, 
     static FENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^```[A-Za-z0-9]*[ \r]*$"));
     static MEMBER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"^((?:[ \t\r\n]|//.*|/\*(?s:.*?)\*/)*),?([ \t\r\n]*"[^"]*" *:)"#));
-    let text = FENCE.replace_all(text, "");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = FENCE.replace_all(&text, "");
     let format = Format::of(path, &text);
     let value = if format == Format::Json && MEMBER.is_match(&text) {
         let closed = format!("{}\n}}", MEMBER.replace(&text, "$1{$2"));

@@ -10,12 +10,14 @@ use crate::syntax::pattern;
 const SECRET_ENDINGS: &str = "token secret password passwd passphrase passcode apikey accesskey secretkey \
     privatekey authkey credential credentials authorization cookie";
 const SECRET_WORDS: &str = "key keys secrets pass pw pwd pat auth bearer jwt sig signature pin otp totp";
-/// A name that ends in one of these is about a setting, whatever comes before: `TOKEN_FILE`, `AUTH_MODE`.
-const SETTING_WORDS: &str = "file path dir directory folder root home url uri endpoint host hostname port domain \
-    proxy mode type method level format version env environment region zone tz timezone lang language locale \
-    encoding transport model provider browser profile options opts flags timeout limit size ttl scope scopes \
+/// A name that ends in one of these is a setting, whatever comes before: `TOKEN_FILE`, `AUTH_MODE`.
+const ABOUT_WORDS: &str = "file path dir directory url uri endpoint mode type method format provider timeout \
+    limit size ttl scope scopes";
+/// A name that ends in one of these is a setting unless it also announces a secret, as `PASSWORD_ROOT` does.
+const SETTING_WORDS: &str = "folder root home host hostname port domain proxy level version env environment \
+    region zone tz timezone lang language locale encoding transport model browser profile options opts flags \
     toolsets tools features debug accept agent database db schema namespace";
-/// Likewise, but the value may say who the user is.
+/// A name that ends in one of these holds no secret, but its value may say who the user is.
 const LABEL_WORDS: &str = "id name user username email var prefix";
 const SWITCH_VALUES: &str = "true false yes no on off none null auto 0 1";
 
@@ -35,11 +37,13 @@ pub(super) fn names_secret(name: &str) -> bool {
     };
     let words = words(name);
     let is_switch = words.first().is_some_and(|first| is_among("no disable skip", first));
-    words.iter().any(is_secret) && !is_switch && !names_setting(name) && !names_label(name)
+    words.iter().any(is_secret)
+        && !is_switch
+        && !words.last().is_some_and(|last| is_among(ABOUT_WORDS, last) || is_among(LABEL_WORDS, last))
 }
 
 pub(super) fn names_setting(name: &str) -> bool {
-    words(name).last().is_some_and(|last| is_among(SETTING_WORDS, last))
+    words(name).last().is_some_and(|last| is_among(ABOUT_WORDS, last) || is_among(SETTING_WORDS, last))
 }
 
 pub(super) fn names_label(name: &str) -> bool {
@@ -62,6 +66,23 @@ pub(super) fn is_path(value: &str) -> bool {
     static PATH: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^(?:[~.]\.?[/\\]|[A-Za-z]:[/\\]|\\\\|/[A-Z]?[a-z_.-]*(?:/|$))[^\n=]*$"));
     PATH.is_match(value) && !value.contains("://")
+}
+
+/// A path that cannot also be a key.
+pub(super) fn is_plain_path(value: &str) -> bool {
+    is_path(value) && !is_random(value)
+}
+
+/// Whether this option hands a shell or an interpreter its code.
+pub(super) fn announces_code(option: &str) -> bool {
+    is_among("-c -lc -ic -ec /c /k -command -e --eval", option)
+}
+
+/// Whether a shell or an interpreter would run a part of this value. Masking it would hide what the user approves.
+pub(super) fn runs_code(value: &str) -> bool {
+    static CALL: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[$<>]\(|`.*`|^[A-Za-z_][A-Za-z0-9_.]*\((?:$|.*\))"));
+    CALL.is_match(value)
 }
 
 /// Whether a run of letters, digits and dashes is too irregular to be made of words.

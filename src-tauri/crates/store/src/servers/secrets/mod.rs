@@ -39,9 +39,16 @@ pub(crate) fn in_setting(name: &str, value: &str) -> Vec<Hidden> {
     Search::run(value, |search| search.setting(name, value))
 }
 
-/// In an argument, given the one before it.
-pub(crate) fn in_argument(argument: &str, before: &str) -> Vec<Hidden> {
-    Search::run(argument, |search| search.argument(argument, before))
+/// In an argument, given the one before it and whether the command line runs a container.
+pub(crate) fn in_argument(argument: &str, before: &str, runs_container: bool) -> Vec<Hidden> {
+    // To a container engine `-e` sets a variable; to an interpreter it brings code, which must stay in sight.
+    let is_code = looks::announces_code(before) && !(runs_container && before == "-e");
+    Search::run(
+        argument,
+        |search| {
+            if is_code { search.text(argument) } else { search.argument(argument, before) }
+        },
+    )
 }
 
 /// Every `&str` that its methods take is a slice of `whole`.
@@ -122,7 +129,7 @@ impl<'a> Search<'a> {
             .captures(argument)
             .map(|found| (found.extract::<1>().1[0], &argument[found.get_match().end()..]));
         match (before, assignment) {
-            _ if is_value && looks::names_secret(before) && !looks::is_path(argument) => {
+            _ if is_value && looks::names_secret(before) && !looks::is_plain_path(argument) => {
                 self.secret(argument)
             }
             ("-e" | "--env" | "-H" | "--header" | "--headers", Some((name, value))) => {
@@ -138,7 +145,7 @@ impl<'a> Search<'a> {
             // In a line for a shell, what follows the value must stay in sight.
             (_, Some((name, value)))
                 if looks::names_secret(name)
-                    && !looks::is_path(value)
+                    && !looks::is_plain_path(value)
                     && (name.starts_with('-') || !value.contains(' ')) =>
             {
                 self.secret(value);
@@ -149,18 +156,20 @@ impl<'a> Search<'a> {
 
     fn text(&mut self, text: &'a str) {
         static URL: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r#"([A-Za-z][A-Za-z0-9+.-]*)://([^ \t\n"]+)"#));
+            LazyLock::new(|| pattern(r#"([A-Za-z][A-Za-z0-9+.-]*)://([^ \t\r\n"]+)"#));
         static NAME: LazyLock<Regex> = LazyLock::new(|| {
             pattern(r#"([A-Za-z][A-Za-z0-9_.-]*)\\?["']? *[=:] *|(--[A-Za-z][A-Za-z0-9_-]*) +|(Bearer) +"#)
         });
         static VALUE: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
-                r#"^(?:\\?"([^"]*[^"\\])|'([^']*)|((?:(?i-u:bearer|basic|token) +)?[^ \t\n"';&{\[/-][^ \t\n"';&]*))"#,
+                r#"^(?:\\?"([^"]*[^"\\])|'([^']*)|((?:(?i-u:bearer|basic|token) +)?[^ \t\n"';&|{\[/-][^ \t\n"';&|]*))"#,
             )
         });
         static LOGIN: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?:^|[ =])[A-Za-z0-9_.-]+:([^ /][^ ]*)@[A-Za-z0-9]"));
-        static RUN: LazyLock<Regex> = LazyLock::new(|| pattern("(@|#|sha256:)?([A-Za-z0-9_+-]{16,}=*)"));
+        static RUN: LazyLock<Regex> = LazyLock::new(|| {
+            pattern("((?:#|@?sha256:)[0-9a-f]+|(?:://|@)[A-Za-z0-9_.-]+)|[A-Za-z0-9_+-]{16,}=*")
+        });
         if looks::is_path(text) && !text.contains(" -") {
             return;
         }
@@ -183,22 +192,23 @@ impl<'a> Search<'a> {
             if start >= done
                 && !is_in_address
                 && looks::names_secret(found.extract::<1>().1[0])
-                && let Some(value) = VALUE.captures(&text[end..])
+                && let Some(found) = VALUE.captures(&text[end..])
             {
-                done = end + value.get_match().end();
-                self.secret(value.extract::<1>().1[0]);
+                let (all, [value]) = found.extract();
+                done = end + all.len();
+                if !looks::runs_code(value) {
+                    self.secret(value);
+                }
             }
         }
         for (_, [password]) in LOGIN.captures_iter(text).map(|found| found.extract()) {
             // `npm:name@1.2` and `image:tag@sha256:…` name packages.
-            if text.contains("@tcp(")
-                || password
-                    .contains(|c: char| !(c.is_ascii_lowercase() || "@/.-".contains(c) || c.is_ascii_digit()))
-            {
+            let is_package = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "@/.-".contains(c);
+            if (text.contains("@tcp(") || !password.chars().all(is_package)) && !looks::runs_code(password) {
                 self.hide(password, true);
             }
         }
-        // A commit or digest that pins a package is no secret.
+        // A host says where data goes, and a commit or digest pins a package. Neither is a secret.
         for found in RUN.captures_iter(text).filter(|found| found.get(1).is_none()) {
             let run = found.get_match().as_str();
             if looks::is_random(run) {
@@ -210,17 +220,28 @@ impl<'a> Search<'a> {
     /// The login and the parameters in what follows `scheme://`.
     fn address(&mut self, scheme: &str, rest: &'a str) {
         static HOST: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^(?:\[[^\]]*\]|[^:@/?#]*)(?::[0-9]*)?(?:[/?#;]|$)"));
+            LazyLock::new(|| pattern(r"^(?:\[[^\]]*\]|[^:@/?#\\]*)(?::[0-9]*)?(?:[/?#;\\]|$)"));
         static PLAIN: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z_,.-]{1,40}$"));
-        // People leave `/`, `#` and `@` in passwords unescaped, so a login runs to the last `@` before the parameters.
+        // People leave `/`, `#` and `@` in database passwords unescaped. On the web a path may hold an `@`, and
+        // masking up to it would show a false host.
+        let is_web =
+            ["http", "ws", "git", "ssh", "file"].iter().any(|web| scheme.to_lowercase().starts_with(web));
+        let stops: &[char] = if is_web { &['/', '\\', '?', '#'] } else { &['?'] };
         let first = rest.find('@').filter(|_| !HOST.is_match(rest));
         let end = first.map(|first| {
-            first + rest[first..].split(['/', '?']).next().and_then(|part| part.rfind('@')).unwrap_or(0)
+            first + rest[first..].split(stops).next().and_then(|part| part.rfind('@')).unwrap_or(0)
         });
         let login = &rest[..end.unwrap_or(0)];
         match login.split_once(':') {
-            Some((_, password)) if !password.is_empty() => self.encoded_secret(password),
-            _ if scheme.contains("http") || scheme.starts_with("redis") => self.encoded_secret(login),
+            Some((user, password)) if !password.is_empty() => {
+                self.encoded_secret(password);
+                if looks::is_random(user) {
+                    self.hide(user, looks::is_key(user));
+                }
+            }
+            _ if scheme.contains("http") || scheme.starts_with("redis") || looks::is_random(login) => {
+                self.encoded_secret(login)
+            }
             _ => {}
         }
         let parameters = rest[login.len()..].split(['?', '#', '&']).skip(1);

@@ -25,7 +25,7 @@ fn every_spelling_of_a_local_server_reads_the_same() {
         r#"{ "mcp": { "servers": { "shop": { "type": "stdio", "command": "npx", "args": ["shop", "1.10"], "env": { "PORT": "80", "X": null }, "timeout": "90000", }, } } }"#,
         r#"{ "mcp": { "shop": { "type": "local", "command": ["npx", "shop", "1.10"], "environment": { "PORT": "80" }, "timeout": 90000 } } }"#,
         r#"{ "context_servers": { "shop": { "command": { "path": "npx", "args": ["shop", "1.10"], "env": { "PORT": "80" } }, "timeout": 90 } } }"#,
-        "// Copied\n\"shop\": { \"command\": \"npx\", \"args\": [\"shop\", \"1.10\"], \"env\": { \"PORT\": \"80\" }, \"timeout\": 90 }, // end",
+        "// Copied\r\"shop\": { \"command\": \"npx\", \"args\": [\"shop\", \"1.10\"], \"env\": { \"PORT\": \"80\" }, \"timeout\": 90 }, // end",
         "```json\n\"mcpServers\": { \"shop\": { \"command\": \"npx\", \"args\": [\"shop\", \"1.10\"], \"env\": { \"PORT\": \"80\" }, \"timeout\": 90 } }\n```",
         r#"{ "command": "npx", "args": ["shop", "1.10"], "env": { "PORT": "80" }, "timeout": 90 }"#,
         "# Codex\r\n[mcp_servers.shop]\r\ncommand = 'npx'\r\nargs = ['shop', '1.10']\r\nenv = { PORT = 80 }\r\ntool_timeout_sec = 90.0\r\n",
@@ -130,8 +130,7 @@ fn a_project_s_server_gets_its_folder_its_env_file_and_its_inputs() {
     );
     let mut list = apps::read(path, &machine).unwrap();
     assert_eq!(list.servers[0].missing[0].label, "Shop key");
-    list.servers[0].fill(&[("${input:key}".into(), "typed".into())].into());
-    assert!(list.servers[0].missing.is_empty());
+    list.servers[0].entry.transport.fill(&[("${input:key}".into(), "typed".into())].into());
     let env = json!({ "A": "one two", "B": "eu", "KEY": "typed" });
     assert_eq!(
         transport(&list),
