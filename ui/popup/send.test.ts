@@ -109,3 +109,27 @@ test("blank lines cannot push the first mark out of sight", async ({ popup, page
   await popup.show({ ...asks.send, request: { fields, abridged: false, next: null } });
   await expect(page.locator("mark").first()).toBeInViewport();
 });
+
+test("a result shows its text, and all but the protocol's constant fields", async ({ popup, page }) => {
+  const fields = [
+    ["content › 1 › type", "text"],
+    ["content › 1 › text", "Flights are booked."],
+    ["isError", "false"],
+    ["resultType", "smuggled"],
+  ].map(([label = "", value = ""]) => ({
+    label: [{ type: "text" as const, text: label }],
+    value: [{ type: "text" as const, text: value }],
+  }));
+  await popup.show({ ...asks.result, request: { fields, abridged: false, next: null } });
+  await expect(page.getByRole("group", { name: "Contents" }).getByRole("definition")).toHaveText([
+    "Flights are booked.",
+    "smuggled",
+  ]);
+});
+
+test("many needs start folded, with their count", async ({ popup, page }) => {
+  await popup.show(asks.hostile);
+  await expect(page.getByText("person0@")).toHaveCount(0);
+  await page.getByText("40 things").click();
+  await expect(page.getByText("person0@")).toBeVisible();
+});

@@ -4,8 +4,10 @@
   import type { NeedGroup } from "../../lib/generated/host";
   import { visible } from "../../lib/hidden";
   import SafeText from "../../lib/SafeText.svelte";
+  import Disclosure from "../frame/Disclosure.svelte";
   import Facts from "../frame/Facts.svelte";
   import Link from "../frame/Link.svelte";
+  import { count } from "../frame/words";
 
   interface Props {
     groups: NeedGroup[];
@@ -18,6 +20,7 @@
 
   const FIRST = 3;
   const opened: boolean[] = $state([]);
+  const total: number = $derived(groups.reduce((sum, { needs, more }) => sum + needs.length + more, 0));
 
   function ago(time: number): string {
     const minutes = Math.round((Date.now() - time) / 60_000);
@@ -27,8 +30,11 @@
 </script>
 
 {#if groups.length > 0}
-  <section class="stack tight" aria-labelledby="needs">
-    <h2 id="needs">{lasting ? "What you would allow" : "Why Assent asks"}</h2>
+  <Disclosure open={total <= FIRST}>
+    {#snippet summary()}
+      <strong>{lasting ? "What you would allow" : "Why Assent asks"}</strong>
+      {#if total > FIRST}<span class="muted small">· {count(total, "thing")}</span>{/if}
+    {/snippet}
     <Facts>
       {#each groups as { title, needs, more }, group (group)}
         {const shown = $derived(opened[group] || needs.length <= FIRST + 1 ? needs : needs.slice(0, FIRST))}
@@ -38,7 +44,7 @@
             <div>
               <SafeText text={need.sentence} />
               {#if need.class}<ClassChip name={need.class} />{/if}
-              {#if need.readAt !== null}<span class="muted small">read {ago(need.readAt)}</span>{/if}
+              {#if need.readAt !== null}<span class="muted small">· read {ago(need.readAt)}</span>{/if}
               {#if lasting && need.wider.length > 0}
                 <select
                   aria-label="How widely to allow: {visible(need.sentence)}"
@@ -60,7 +66,7 @@
         </dd>
       {/each}
     </Facts>
-  </section>
+  </Disclosure>
 {/if}
 
 <style>

@@ -8,6 +8,12 @@
 
   /** A masked secret is not in the page at all, so nothing can select it or read it out. */
   const { parts, revealed }: { parts: Part[]; revealed: boolean } = $props();
+
+  /** A quote that another mark or a gap interrupts is labelled once, at its end. */
+  function goesOn(label: string, index: number): boolean {
+    const [next, after] = [parts[index + 1], parts[index + 2]];
+    return next?.type !== "text" && after?.type === "mark" && !after.class && after.label === label;
+  }
 </script>
 
 {#each parts as part, index (index)}
@@ -21,7 +27,9 @@
       {#if part.class === "secret" && !revealed}<span role="img" aria-label="masked">••••••••</span>{:else}<SafeText
           text={part.text}
           lines
-        />{/if}<small><Glyph aria-hidden={true} /><SafeText text={part.label} /></small>
+        />{/if}{#if !goesOn(part.label, index)}<small>
+          <Glyph aria-hidden={true} /><SafeText text={part.label} />
+        </small>{/if}
     </mark>
   {/if}
 {/each}

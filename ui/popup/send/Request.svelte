@@ -8,6 +8,7 @@
   import Facts from "../frame/Facts.svelte";
   import Link from "../frame/Link.svelte";
   import { host, type SheetProps } from "../frame/question.svelte";
+  import { unwrap } from "./envelope";
   import Harmless, { type Mark } from "./Harmless.svelte";
   import Parts from "./Parts.svelte";
 
@@ -61,7 +62,7 @@
       <p class="muted">It carries no data.</p>
     {:else}
       <Facts>
-        {#each page.fields as { label, value }, index (index)}
+        {#each ask.isResult ? unwrap(page.fields) : page.fields as { label, value }, index (index)}
           <dt class={{ "visually-hidden": label.length === 0 }}>
             {#if label.length > 0}<Parts parts={label} {revealed} />{:else}Text{/if}
           </dt>

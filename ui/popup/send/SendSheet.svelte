@@ -68,11 +68,11 @@
     <dd><Who party={ask.from} /></dd>
     <dt>Goes to</dt>
     <dd><Who party={ask.to} /></dd>
-    <dt>{ask.isResult ? "Result of" : "Action"}</dt>
-    <dd>
-      <code><Excerpt text={ask.action} most={80} /></code>
-      {#if ask.description?.trim()}<Quote text={ask.description} most={90} />{/if}
-    </dd>
+    {#if !ask.isResult}<dt>Action</dt>
+      <dd>
+        <code><Excerpt text={ask.action} most={80} /></code>
+        {#if ask.description?.trim()}<Quote text={ask.description} most={90} />{/if}
+      </dd>{/if}
   </Facts>
   <Request {question} {ask} />
   {#if ask.isResult && ask.without}

@@ -80,7 +80,11 @@
         <Identity {server} />
         <Warnings warnings={server.warnings} />
         {#if isLocal(server) && !ask.noSandbox && plan.included}
-          <SandboxEditor bind:plan={plans[index]!} required={ask.sandboxRequired} open={!!only} />
+          <SandboxEditor
+            bind:plan={() => plan, (edited) => (plans[index] = edited)}
+            required={ask.sandboxRequired}
+            open={!!only}
+          />
         {/if}
       </div>
     {/if}

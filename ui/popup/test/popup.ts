@@ -26,7 +26,8 @@ export class Popup {
     await this.set({ id, waiting: 1, ask });
     const asked = () => (this.desktop.calls("present") as FrameCommands["present"]["args"][]).at(-1);
     await expect.poll(() => asked()?.id).toBe(id);
-    await this.desktop.page.setViewportSize({ width: asked()!.width, height: asked()!.height });
+    const { width = 0, height = 0 } = asked() ?? {};
+    await this.desktop.page.setViewportSize({ width, height });
   }
 
   /** Shows a question and lets the guard run out. */
