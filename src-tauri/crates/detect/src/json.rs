@@ -1,8 +1,10 @@
 //! Visits every piece of text in a JSON value.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use ts_rs::TS;
+
+use crate::detectors;
 
 /// Where a piece of text lies in a JSON value.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
@@ -22,7 +24,7 @@ enum Step<'a> {
 pub struct Leaf<'a, 'p> {
     /// The string or key, or the number's digits.
     pub text: &'a str,
-    /// The nearest key above a string or number, through any arrays. A key has none.
+    /// The key that names a string or number: the nearest above it, through any arrays. A key has none.
     pub field: Option<&'a str>,
     path: &'p [Step<'a>],
     key: bool,
@@ -49,6 +51,16 @@ pub fn walk<'a>(value: &'a Value, mut visit: impl FnMut(Leaf<'a, '_>)) {
     descend(value, None, &mut Vec::new(), &mut visit);
 }
 
+/// A bare "value" or "number" says nothing, so it takes a label from its object's `name` or `key`, or
+/// from the key above. Only a label of something sensitive is taken: no name can make a value harmless.
+fn field_of<'a>(key: &'a str, members: &'a Map<String, Value>, above: Option<&'a str>) -> &'a str {
+    if !matches!(key, "value" | "number") {
+        return key;
+    }
+    let names = ["name", "key"].into_iter().filter_map(|name| members.get(name)?.as_str());
+    names.chain(above).find(|name| detectors::is_sensitive_key(name)).unwrap_or(key)
+}
+
 fn descend<'a>(
     value: &'a Value,
     field: Option<&'a str>,
@@ -70,7 +82,7 @@ fn descend<'a>(
             for (key, member) in members {
                 path.push(Step::Key(key));
                 visit(Leaf { text: key, field: None, path, key: true });
-                descend(member, Some(key), path, visit);
+                descend(member, Some(field_of(key, members, field)), path, visit);
                 path.pop();
             }
         }

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use crate::Decoded;
-use crate::text::{Mix, Steps, bits, block_at, is_in};
+use crate::text::{Mix, Steps, bits, block_at, is_digits, is_in};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -74,7 +74,8 @@ impl Blobs {
         let decoded = decode_text(text, start..end, Encoding::Hex);
         // A list of hashes is wrapped hex too, so only one unbroken word counts as binary.
         let read_to = decoded.as_ref().map_or(start, |decoded| decoded.span.end);
-        let is_opaque = word.end.saturating_sub(read_to) >= 2 * SMALLEST_OPAQUE;
+        let is_opaque =
+            word.end.saturating_sub(read_to) >= 2 * SMALLEST_OPAQUE && !is_digits(&text[start..word.end]);
         self.hex_end = end;
         self.decoded.extend(decoded);
         if is_opaque {

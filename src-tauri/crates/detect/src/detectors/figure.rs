@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::pair::{Link, Value};
-use super::{Pass, financial, government_id, health, location, parts, phone};
+use super::{Pass, financial, government_id, health, location, parts, phone, secret};
 use crate::lexicon::Tags;
 use crate::text::{Mix, Steps, compact, has_digit, is_digits, is_in};
 
@@ -37,6 +37,7 @@ pub(super) fn at(pass: &mut Pass, word: &Range<usize>, mix: Mix) {
     }
     let end = financial::iban(pass, word).or_else(|| long(pass, word, mix)).or_else(|| {
         health::dose(pass, word);
+        secret::in_pgpass(pass, word);
         location::at_number(pass, word, mix)
     });
     pass.done.figure = end.unwrap_or(0);
@@ -49,7 +50,7 @@ fn long(pass: &mut Pass, word: &Range<usize>, mix: Mix) -> Option<usize> {
         return None;
     }
     let shape = Shape::at(pass.text, word.start);
-    if (shape.digits | shape.capitals).count_ones() < 7 {
+    if (shape.digits | shape.capitals).count_ones() < 8 {
         return None;
     }
     phone::international(pass, word)
@@ -93,10 +94,10 @@ pub(super) fn is_serial(pass: &Pass, start: usize) -> bool {
     let lead = if start == 0 { pass.field.unwrap_or_default() } else { lead };
     let lead = &lead[lead.floor_char_boundary(lead.len().saturating_sub(32))..];
     let tags: Vec<Tags> = parts(lead).map(|part| pass.lexicon.tags(&lead[part])).collect();
-    let telling = tags
-        .iter()
-        .rev()
-        .find(|tags| tags.contains(Tags::SERIAL) || !tags.intersects(Tags::FILLER | Tags::COPULA));
+    let telling =
+        tags.iter().rev().take(4).find(|tags| {
+            tags.intersects(Tags::SERIAL | Tags::BANKING | Tags::PERSONAL | Tags::BEFORE_PERSON)
+        });
     telling.is_some_and(|tags| tags.contains(Tags::SERIAL))
         || pass.text.byte_before(start, 1) == b'#'
         || pass.serials.binary_search(&start).is_ok()
@@ -105,7 +106,9 @@ pub(super) fn is_serial(pass: &Pass, start: usize) -> bool {
 /// Whether `digits` are the sort that forms and manuals use: one digit over and over, or counting.
 pub(super) fn is_dummy(digits: &str) -> bool {
     let digits = digits.trim_matches(|c: char| !c.is_ascii_digit());
-    digits.bytes().all(|b| b == digits.byte(0)) || (digits.len() > 5 && "01234567890".contains(digits))
+    digits.bytes().all(|b| b == digits.byte(0))
+        || (digits.len() > 5 && "01234567890".contains(digits))
+        || (digits.len() > 8 && digits.bytes().is_sorted())
 }
 
 /// Whether `figure` is a date, a time or an amount.
@@ -118,7 +121,8 @@ pub(super) fn is_date_or_amount(figure: &str) -> bool {
         [day, month, year, ..] if is_year(year) => is_small(day) && is_small(month),
         [first, second] if is_year(first) && is_year(second) => true,
         [month, year] if is_year(year) && is_small(month) => true,
-        [whole, cents] => figure.byte(whole.len()) == b'.' && cents.len() <= 2,
+        [whole, cents] => figure.byte(whole.len()) == b'.' && (cents.len() != 3 || whole.len() == 1),
+        [whole, cents, _] if figure.byte(whole.len()) == b'.' => cents.ends_with(['e', 'E']),
         _ => false,
     }
 }
@@ -139,7 +143,9 @@ pub(super) fn start_in(pass: &Pass, value: &Value, may_be_later: bool) -> Option
             return Some(word.start);
         }
         let tags = pass.lexicon.tags(spelling);
-        if (tags.contains(Tags::SERIAL) && !tags.contains(Tags::FILLER)) || text.byte(word.end) == b'(' {
+        if (tags.contains(Tags::SERIAL) && (at > value.span.start || !tags.contains(Tags::FILLER)))
+            || text.byte(word.end) == b'('
+        {
             return None;
         }
         at = word.end + usize::from(text.byte(word.end) == b'.' && tags.contains(Tags::FILLER));

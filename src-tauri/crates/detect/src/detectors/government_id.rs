@@ -18,6 +18,8 @@ struct Format {
     /// The layout as bits, so that most formats are ruled out in one step.
     shape: Shape,
     symbols: u64,
+    /// The layout's places and the one after it.
+    reach: u64,
 }
 
 const fn format(kind: &'static str, layout: &'static str, is_valid: fn(&[u8]) -> bool) -> Format {
@@ -33,7 +35,7 @@ const fn format(kind: &'static str, layout: &'static str, is_valid: fn(&[u8]) ->
         }
         place += 1;
     }
-    Format { kind, layout, is_valid, shape, symbols }
+    Format { kind, layout, is_valid, shape, symbols, reach: (2 << layout.len()) - 1 }
 }
 
 static FORMATS: [Format; 40] = [
@@ -98,26 +100,30 @@ static FORMATS: [Format; 40] = [
 /// An identifier whose first word with a digit is at `start`.
 pub(super) fn at(pass: &mut Pass, start: usize, shape: Shape) -> Option<usize> {
     let text = pass.text;
-    let lead = text.word_before(start, b" ").filter(|lead| lead.len() == 2 && lead.end + 1 == start);
-    let capitals = lead.filter(|lead| text[lead.clone()].bytes().all(|b| b.is_ascii_uppercase()));
-    capitals
-        .and_then(|lead| {
+    let before = |back: usize| text.byte_before(start, back);
+    // A National Insurance number starts with a group of two letters.
+    let follows_letters = before(1) == b' '
+        && before(2).is_ascii_uppercase()
+        && before(3).is_ascii_uppercase()
+        && !before(4).is_ascii_alphanumeric();
+    follows_letters
+        .then(|| {
             matching(
                 pass,
-                lead.start,
+                start - 3,
                 Shape { digits: shape.digits << 3, capitals: shape.capitals << 3 | 0b11 },
             )
         })
+        .flatten()
         .or_else(|| matching(pass, start, shape))
 }
 
 fn matching(pass: &mut Pass, start: usize, shape: Shape) -> Option<usize> {
     let text = pass.text;
     let has_shape = |format: &&Format| {
-        let and_one_more = (2 << format.layout.len()) - 1;
-        ((shape.digits | shape.capitals) & and_one_more == format.symbols)
-            & (shape.digits & format.shape.digits == format.shape.digits)
-            & (shape.capitals & format.shape.capitals == format.shape.capitals)
+        (shape.digits | shape.capitals) & format.reach == format.symbols
+            && shape.digits & format.shape.digits == format.shape.digits
+            && shape.capitals & format.shape.capitals == format.shape.capitals
     };
     let (format, span) = FORMATS.iter().filter(has_shape).find_map(|format| {
         let span = start..start + format.layout.len();

@@ -108,14 +108,12 @@ fn is_about_somebody(pass: &Pass, span: &Range<usize>, is_vague: bool) -> bool {
         };
         (pass.done.name > start) || parts(around).any(|part| is_name(&around[part]))
     };
-    let (is_clinical, is_general) = (near.contains(Tags::CLINICAL), near.contains(Tags::GENERAL));
+    let (is_care, is_general) = (near.contains(Tags::CARE), near.contains(Tags::GENERAL));
     let is_personal = || near.contains(Tags::PERSONAL) || is_named();
     match (is_vague, is_general) {
-        (true, _) => is_clinical && !is_general && is_personal(),
-        (false, true) => is_clinical && is_personal(),
-        (false, false) => {
-            is_clinical || is_personal() || (pass.field.is_some() && span.len() == pass.text.len())
-        }
+        (true, _) => (is_care || near.contains(Tags::CLINICAL)) && !is_general && is_personal(),
+        (false, true) => is_care && is_personal(),
+        (false, false) => is_care || is_personal() || (pass.field.is_some() && span.len() == pass.text.len()),
     }
 }
 

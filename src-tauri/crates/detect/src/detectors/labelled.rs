@@ -33,6 +33,13 @@ pub(super) fn label_of(key: &str) -> Option<&'static Label> {
     found
 }
 
+/// Whether a field named `key` announces something sensitive.
+pub(crate) fn is_sensitive_key(key: &str) -> bool {
+    label_of(key).is_some_and(|label| {
+        !matches!(label.reader, Reader::Nothing | Reader::Serial | Reader::Armour | Reader::Command)
+    })
+}
+
 /// Reads the whole text as the value of the field that holds it.
 pub(super) fn field(pass: &mut Pass) {
     if let Some(label) = pass.field.and_then(label_of) {
@@ -55,6 +62,13 @@ pub(super) fn after(pass: &mut Pass, label: &'static Label, span: &Range<usize>)
             table::at_heading(pass, &key);
             if read(pass, label, &pair::value_after(pass.text, &key)).is_some() {
                 pass.done.phrase = key.end;
+            } else if label.reader == Reader::Login {
+                secret::block(pass, label, key.end);
+            } else if matches!(
+                label.reader,
+                Reader::Password | Reader::Token | Reader::Number | Reader::Phone
+            ) {
+                read(pass, label, &pair::value_before(pass.text, key.start)?);
             }
         }
     }

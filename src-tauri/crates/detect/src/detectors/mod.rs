@@ -20,6 +20,7 @@ mod unspaced;
 
 use std::ops::Range;
 
+pub(crate) use labelled::is_sensitive_key;
 pub(crate) use secret::provider_prefixes;
 
 use crate::decode::Blobs;

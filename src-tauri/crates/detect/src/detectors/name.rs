@@ -11,12 +11,20 @@ use crate::text::{Steps, has_digit, has_ending, is_capitalised, is_in};
 const KIND: &str = "person's name";
 const MOST_WORDS: usize = 5;
 /// Endings that make a surname of a word that no list has.
-const SURNAME_ENDINGS: [&str; 62] = [
+const SURNAME_ENDINGS: [&str; 70] = [
     "sson", "sen", "son", "dóttir", "ová", "ova", "eva", "ov", "ev", "ski", "ska", "sky", "ský", "cki",
     "cka", "wicz", "czyk", "czak", "enko", "chuk", "vić", "vic", "ić", "vich", "ovna", "escu", "eanu",
     "poulos", "akis", "idis", "oglu", "oğlu", "yan", "shvili", "nen", "berg", "ström", "qvist", "gren",
-    "gaard", "mann", "meier", "meyer", "bauer", "stein", "ini", "elli", "etti", "ucci", "otti", "ez", "eau",
-    "ault", "stra", "moto", "mura", "kawa", "ов", "ова", "ев", "ева", "ич",
+    "gaard", "mann", "meier", "meyer", "bauer", "stein", "eira", "eiro", "ák", "ík", "ček", "oiu", "stad",
+    "dahl", "ini", "elli", "etti", "ucci", "otti", "ez", "eau", "ault", "stra", "moto", "mura", "kawa", "ов",
+    "ова", "ев", "ева", "ич",
+];
+
+/// Endings that make a given name likely, though not sure.
+const GIVEN_ENDINGS: [&str; 30] = [
+    "ina", "ana", "ena", "eta", "ita", "ela", "ella", "ika", "lia", "ria", "nia", "ine", "ette", "lio",
+    "rio", "cio", "ano", "ino", "rdo", "rto", "ndo", "ius", "bert", "dor", "slav", "sław", "mir", "esh",
+    "deep", "jit",
 ];
 
 /// A row of capitalised words that may be a name.
@@ -59,7 +67,7 @@ fn word_at(pass: &Pass, start: usize) -> (Range<usize>, Tags) {
         let next_tags = tags_of(pass, &text[next.clone()]);
         tags = match span.len() {
             1 if joint != '-' => Tags::SURNAME,
-            _ if (tags & next_tags).intersects(Tags::GIVEN | Tags::SURNAME) => {
+            _ if [tags, next_tags].iter().all(|tags| tags.intersects(Tags::GIVEN | Tags::SURNAME)) => {
                 (tags | next_tags) - Tags::COMMON
             }
             _ if (tags | next_tags).contains(Tags::COMMON) => Tags::COMMON,
@@ -116,7 +124,7 @@ fn run_at(pass: &Pass, start: usize, limit: usize) -> Run {
         if !is_capitalised(next) {
             let tags = pass.lexicon.tags(next);
             if !tags.contains(Tags::PARTICLE) {
-                run.is_thing = at == run.end + 1 && tags.contains(Tags::THING | Tags::VAGUE);
+                run.is_thing = at <= run.end + 3 && tags.contains(Tags::THING | Tags::VAGUE);
                 break;
             }
         } else if next.chars().count() == 1
@@ -239,8 +247,12 @@ pub(super) fn beside_personal_data(pass: &mut Pass) {
 
 fn is_person(pass: &Pass, span: &Range<usize>, run: &Run) -> bool {
     let text = pass.text;
-    let lead = text.word_before(span.start, b" .,:\r\n").unwrap_or(span.start..span.start);
-    let (before, gap) = (pass.lexicon.tags(&text[lead.clone()]), &text[lead.end..span.start]);
+    let word_before = |at: usize| text.word_before(at, b" .,:\r\n").unwrap_or(at..at);
+    let (mut lead, mut lead_to) = (word_before(span.start), span.start);
+    if pass.is(&lead, Tags::PARTICLE) && pass.is(&word_before(lead.start), Tags::TITLE) {
+        (lead, lead_to) = (word_before(lead.start), lead.start);
+    }
+    let (before, gap) = (pass.lexicon.tags(&text[lead.clone()]), &text[lead.end..lead_to]);
     let is_next = gap == " ";
     let is_known = (run.first | run.last).intersects(Tags::GIVEN | Tags::SURNAME);
     if before.contains(Tags::TITLE)
@@ -250,9 +262,7 @@ fn is_person(pass: &Pass, span: &Range<usize>, run: &Run) -> bool {
         let is_street = text.word_before(lead.start, b" ").is_some_and(|word| {
             is_capitalised(&text[word.clone()]) && !pass.is(&word, Tags::COMMON | Tags::TITLE)
         });
-        return !is_street
-            && !run.first.contains(Tags::NOT_A_PERSON | Tags::COMMON)
-            && (is_known || !is_shouted(&text[span.clone()]));
+        return !is_street && (is_known || !is_shouted(&text[span.clone()]));
     }
     if is_shouted(&text[span.clone()]) {
         return run.words > 1
@@ -261,8 +271,8 @@ fn is_person(pass: &Pass, span: &Range<usize>, run: &Run) -> bool {
             && run.has_sure_word;
     }
     let is_introduced = before.contains(Tags::BEFORE_PERSON) && !gap.contains('.');
-    let is_joined =
-        before.intersects(Tags::BEFORE_PERSON | Tags::MAYBE_BEFORE_PERSON) && (is_next || gap == ": ");
+    let is_joined = before.intersects(Tags::BEFORE_PERSON | Tags::MAYBE_BEFORE_PERSON)
+        && (is_next || matches!(gap, ": " | ",\n"));
     let after = text.word_after(span.end, b" ").map_or(Tags::empty(), |word| pass.lexicon.tags(&text[word]));
     let acts = after.contains(Tags::AFTER_PERSON);
     let is_thing = before.contains(Tags::BEFORE_THING) && is_next;
@@ -282,7 +292,11 @@ fn is_person(pass: &Pass, span: &Range<usize>, run: &Run) -> bool {
             _ if run.has_initial => is_surely(run.first, Tags::SURNAME | Tags::GIVEN),
             _ if is_surely(run.first, Tags::GIVEN) => span.len() > 3 || is_joined || acts || is_addressed,
             _ if is_surely(run.first, Tags::SURNAME) => is_introduced || acts || is_listed,
-            _ if run.first.contains(Tags::GIVEN) => is_addressed || (acts && run.common == 0),
+            _ if run.first.contains(Tags::GIVEN) => {
+                !run.first.contains(Tags::NOT_A_PERSON | Tags::VAGUE)
+                    && (is_addressed || (acts && run.common == 0))
+            }
+            _ if acts && !after.contains(Tags::VAGUE) => run.is_plain(),
             _ => {
                 is_addressed
                     && run.common == 0
@@ -318,9 +332,12 @@ fn is_person(pass: &Pass, span: &Range<usize>, run: &Run) -> bool {
                 has_plain_rest && (is_joined || !(is_verb || run.last.contains(Tags::NOT_A_PERSON)));
             run.has_sure_word || is_pair || is_vouched || run.has_initial || is_likely
         }
-        _ if run.first.contains(Tags::COMMON) || is_product => is_vouched && run.has_sure_word,
+        _ if run.first.contains(Tags::COMMON) || is_product => {
+            run.has_sure_word && (is_vouched || (run.first.contains(Tags::SURNAME) && run.common == 0))
+        }
         _ => {
             let is_plain = run.is_plain();
+            let sounds_given = has_ending(&text[text.word_at(span.start)], &GIVEN_ENDINGS);
             (run.has_sure_word && run.words <= 3)
                 || (run.has_initial && is_plain)
                 || (is_vouched && (is_plain || run.last.contains(Tags::SURNAME)))
@@ -328,7 +345,7 @@ fn is_person(pass: &Pass, span: &Range<usize>, run: &Run) -> bool {
                     && is_joined
                     && run.words == 2
                     && !run.is_in_title
-                    && (is_known || !before.contains(Tags::VAGUE)))
+                    && (is_known || sounds_given || !before.contains(Tags::VAGUE)))
         }
     }
 }

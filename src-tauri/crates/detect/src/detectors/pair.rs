@@ -117,6 +117,10 @@ pub(super) fn value_after(text: &str, key: &Range<usize>) -> Value {
         [b'=', b'>' | b'=', ..] | [b':', b'=', ..] => assigned(at + 2),
         [b':', ..] => assigned(after_colon(text, at + 1)),
         [b'=' | b'#', ..] => assigned(at + 1 + usize::from(rest.starts_with("#:"))),
+        // A heading on a line of its own.
+        [b'\n', ..] if at == key.end && is_heading(text, key.start) => {
+            Value::at(text, at + 1, Link::Adjacent)
+        }
         [b'?', b' ', ..] => Value::at(text, text.skip_blanks(at + 1), Link::Said),
         [b'>', ..] if at == closed => element_text(text, at + 1),
         // `setProperty("password", "…")` and `setPassword("…")`.
@@ -133,8 +137,35 @@ pub(super) fn value_after(text: &str, key: &Range<usize>) -> Value {
     }
 }
 
+/// The value that comes first in "… is the password", "use … as my token" and "… (passport)".
+pub(super) fn value_before(text: &str, label_start: usize) -> Option<Value> {
+    let mut end = label_start.checked_sub(1)?;
+    if text.byte(end) != b'(' {
+        let words = std::iter::successors(text.word_before(label_start, b" "), |word| {
+            text.word_before(word.start, b" ")
+        });
+        let link = words.take(3).find(|word| matches!(&text[word.clone()], "as" | "is"))?;
+        end = link.start;
+    }
+    let end = end.checked_sub(1).filter(|&end| text.byte(end) == b' ')?;
+    let start = text.skip_back(end, 256, |b| !b.is_ascii_whitespace());
+    let inside = quoted(text, &(start..end));
+    (start < end).then(|| Value {
+        delimited: inside.is_some(),
+        span: inside.unwrap_or(start..end),
+        link: Link::Said,
+    })
+}
+
 fn identifier_start(text: &str, at: usize) -> usize {
     text.skip_back(at, 48, |b| b.is_ascii_alphanumeric() || is_in(b, b"_-."))
+}
+
+fn is_heading(text: &str, label_start: usize) -> bool {
+    is_in(
+        text.byte_before(text.skip_back(label_start, 16, |b| b.is_ascii_alphabetic() || is_in(b, b" #")), 1),
+        b"\0\n",
+    )
 }
 
 fn is_flag(text: &str, label_start: usize) -> bool {

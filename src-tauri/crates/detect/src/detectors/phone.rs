@@ -80,11 +80,27 @@ pub(super) fn national(pass: &mut Pass, word: &Range<usize>) -> Option<usize> {
     let rest = &text.as_bytes()[start..];
     let layout = NATIONAL_LAYOUTS
         .iter()
-        .find(|layout| rest.len() >= layout.len() && layout.bytes().zip(rest).all(fits))?;
-    let span = start..start + layout.len();
+        .find(|layout| rest.len() >= layout.len() && layout.bytes().zip(rest).all(fits));
+    let span =
+        layout.map(|layout| start..start + layout.len()).or_else(|| with_trunk_prefix(text, start, word))?;
     let is_whole = figure::ends_at(text, span.end) || text.byte(span.end) == b'x';
     (is_whole && !figure::is_in_a_row(text, &span) && !figure::is_serial(pass, start))
         .then(|| report(pass, span))?
+}
+
+/// Most countries write a number with a leading zero and in three to five spaced groups.
+fn with_trunk_prefix(text: &str, start: usize, word: &Range<usize>) -> Option<Range<usize>> {
+    if text.byte(word.start) != b'0' || word.len() < 2 {
+        return None;
+    }
+    let span = extent(text, start)?;
+    let written = &text[span.clone()];
+    let lengths = if text[word.start..].starts_with("00") { 12..=15 } else { 9..=11 };
+    let is_grouped = (2..=4).contains(&written.matches([' ', '-']).count())
+        && written.contains(' ')
+        && !written.contains(['.', '/']);
+    (is_grouped && lengths.contains(&digits_of(written).len()) && !figure::is_date_or_amount(written))
+        .then_some(span)
 }
 
 /// The number in `value`. After a mere verb, such as "call", it must be longer or grouped.
@@ -146,6 +162,7 @@ fn report(pass: &mut Pass, span: Range<usize>) -> Option<usize> {
     let is_fiction = local.starts_with("55501")
         || ["7700900", "2079460", "1632960"].iter().any(|range| digits.contains(range));
     if is_fiction
+        || digits.matches('0').count() * 3 > digits.len() * 2
         || figure::is_dummy(&digits)
         || ["1234567", "1234567890", "0000000"].iter().any(|end| digits.ends_with(end))
     {

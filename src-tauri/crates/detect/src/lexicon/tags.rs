@@ -30,7 +30,7 @@ bitflags::bitflags! {
         const MEDICINE = 1 << 13;
         /// A health term or street type that often means something else: "stroke", "Drive".
         const VAGUE = 1 << 14;
-        /// Shows that the text is about somebody's care.
+        /// Shows that the text is about medicine.
         const CLINICAL = 1 << 15;
         /// Shows that the text is about somebody.
         const PERSONAL = 1 << 16;
@@ -60,6 +60,8 @@ bitflags::bitflags! {
         const FILE_ENDING = 1 << 28;
         /// Shows that numbers are about a place on the map.
         const GEOGRAPHIC = 1 << 29;
+        /// Shows that the text is about one person's care.
+        const CARE = 1 << 30;
     }
 }
 

@@ -56,6 +56,14 @@ fn kinds_are_counted_in_words() {
 }
 
 #[test]
+fn a_bare_value_takes_the_name_beside_or_above_it() {
+    let value = serde_json::json!({ "env": [{ "name": "DB_PASSWORD", "value": "x" }], "passport": { "number": "y" } });
+    let mut fields = Vec::new();
+    json::walk(&value, |leaf| fields.extend(leaf.field));
+    assert_eq!(fields, ["name", "DB_PASSWORD", "passport"]);
+}
+
+#[test]
 fn a_walk_visits_keys_strings_and_numbers_with_their_places() {
     let value = serde_json::json!({ "a/b": [1.50, { "c": "x" }], "d": null });
     let mut leaves = Vec::new();

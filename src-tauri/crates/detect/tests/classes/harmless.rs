@@ -22,6 +22,10 @@ fn ordinary_text_and_code_have_no_findings() {
         "fn sort_queue(buffer: &[u8]) -> usize { buffer.len() * 12 }",
         "Getting Started With Continuous Integration\n\nPull Request Review Checklist",
         "The health check failed, so the virus scanner was restarted.",
+        "let password = entry2;\n{password:r,strength:a,ready:s}=n; f_sin(\"0.0024312312\")",
+        "Call the endpoint with id 7875016273. Chapter 7 Main Street Economics. loss 36.69073, 9.37873",
+        "Compare results with the Mann-Whitney U test",
+        "Hey Claude, we pass utf8Bytes2 to Office 365 Business Suite 2",
         "Flights from Florence to Sydney via Hong Kong",
         "这是一个普通的句子，没有任何个人信息。Это обычное предложение.",
     ];

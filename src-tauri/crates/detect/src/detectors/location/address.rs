@@ -113,10 +113,11 @@ fn number_first(pass: &Pass, number: &Range<usize>) -> Option<Range<usize>> {
         }
         None => false,
     };
-    let has_evidence = tail.has_unit
+    let has_evidence = (tail.has_unit && (plain_names > 0 || ending.is_some()))
         || (tail.has_postcode
             && (ending.is_some() || (names > 1 && plain_names > 0 && tail.is_postcode_long)));
-    (is_sure || has_evidence)
+    let is_counted = text.word_before(number.start, b" ").is_some_and(|word| pass.is(&word, Tags::SERIAL));
+    ((is_sure && !is_counted) || has_evidence)
         .then_some(number.start..if tail.end > end { tail.end } else { ending.map_or(end, |(end, ..)| end) })
 }
 
@@ -155,8 +156,9 @@ fn number_last(pass: &Pass, number: &Range<usize>) -> Option<Range<usize>> {
         return None;
     }
     let tags = pass.lexicon.tags(last);
-    let is_compound =
-        is_capitalised(last) && !tags.contains(Tags::COMMON) && has_ending(last, &STREET_ENDINGS);
+    let is_compound = is_capitalised(last)
+        && !tags.intersects(Tags::COMMON | Tags::STREET_LAST)
+        && has_ending(last, &STREET_ENDINGS);
     let is_hyphenated = text.byte_before(word.start, 1) == b'-';
     let is_type =
         tags.contains(Tags::STREET_LAST) && (is_hyphenated || !tags.intersects(Tags::VAGUE | Tags::COMMON));
@@ -189,9 +191,25 @@ fn number_last(pass: &Pass, number: &Range<usize>) -> Option<Range<usize>> {
         return None;
     }
     let tail = tail(pass, number.end);
-    let has_evidence =
-        is_plain && number.len() <= 4 && (tail.has_unit || (tail.starts_with_postcode && tail.has_town));
+    let is_followed = tail.is_postcode_long
+        && (text[number.end..].starts_with(", ") || text.byte(number.end) == b'\n')
+        && start < word.start;
+    let has_evidence = is_plain
+        && number.len() <= 4
+        && !tags.contains(Tags::NOT_A_PERSON)
+        && (tail.has_unit || (tail.starts_with_postcode && tail.has_town) || is_followed);
     (is_sure || has_evidence).then_some(start..tail.end)
+}
+
+/// The start of an address of no known form whose town or postcode is at `end`: its first number.
+pub(super) fn start_before(pass: &Pass, end: usize) -> Option<usize> {
+    let text = pass.text;
+    let mut words =
+        std::iter::successors(text.word_before(end, b" ,\n"), |word| text.word_before(word.start, b" ,\n/"));
+    let first = words.by_ref().take(8).find(|word| !is_capitalised(&text[word.clone()]))?;
+    let unit = words.next().filter(|word| pass.is(word, Tags::UNIT));
+    (first.len() <= 6 && text.byte(first.start).is_ascii_digit() && first.start >= pass.done.address)
+        .then(|| unit.unwrap_or(first).start)
 }
 
 /// What follows a street and number.
@@ -257,7 +275,7 @@ fn is_sentence_word(word: &str, tags: Tags) -> bool {
 pub(in super::super) fn labelled_address(pass: &Pass, value: &Value, is_sure: bool) -> Option<Range<usize>> {
     let text = pass.text;
     let mut start = value.span.start;
-    if !value.is_assigned() && !is_sure && value.link != Link::Said {
+    if value.link == Link::Adjacent && !is_sure && text.byte_before(start, 1) != b'\n' {
         return None;
     }
     // A recipient's name may come first. The address starts with the first part that has a number.

@@ -54,11 +54,7 @@ pub(super) fn at(pass: &Pass, word: &Range<usize>) -> Option<Range<usize>> {
         return sexagesimal(text, word.start);
     }
     let start = word.start - usize::from(text.byte_before(word.start, 1) == b'-');
-    if text.byte(word.end) != b'.'
-        || text.byte_before(text.skip_back(start, 4, |b| is_in(b, b",; ")), 1).is_ascii_digit()
-            && text.byte_before(start, 1) != b','
-            && text.byte_before(start, 2) == b','
-    {
+    if text.byte(word.end) != b'.' {
         return None;
     }
     let (first, second, compass_end) = pair_at(text, start)?;
@@ -78,14 +74,21 @@ pub(super) fn at(pass: &Pass, word: &Range<usize>) -> Option<Range<usize>> {
     {
         return None;
     }
+    let is_geometry = text[..start].ends_with("POINT(") || text[..start].ends_with("POINT (");
     let is_like_a_map_link = text.byte(first.span.end) == b','
-        && first.whole < 72
-        && first.whole.max(second.whole) >= 10
+        && first.whole < 80
         && (4..=7).contains(&first.decimals.max(second.decimals))
-        && !is_in(text.byte_before(start, 1), b"[(\n")
-        && !is_in(text.byte(span.end), b",;")
+        && is_pointed_at(text, start)
         && !text.byte(span.end).is_ascii_alphabetic();
-    (is_like_a_map_link || pass.tags_near(&span, 48).contains(Tags::GEOGRAPHIC)).then_some(span)
+    (is_like_a_map_link || is_geometry || pass.tags_near(&span, 48).contains(Tags::GEOGRAPHIC))
+        .then_some(span)
+}
+
+/// Whether what comes before `start` suits a place, as in "at …", `?q=…` and `/@…`.
+fn is_pointed_at(text: &str, start: usize) -> bool {
+    let word = text.word_before(start, b" (").map(|word| &text[word]);
+    is_in(text.byte_before(start, 1), b"\0@=/\"'")
+        || matches!(word, Some("at" | "to" | "from" | "around" | "of" | "is" | "bei" | "à" | "en"))
 }
 
 /// `48°51'29"N 2°17'40"E`, with or without the seconds.

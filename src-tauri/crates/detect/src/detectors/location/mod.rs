@@ -22,7 +22,13 @@ pub(super) fn at_number(pass: &mut Pass, word: &Range<usize>, mix: Mix) -> Optio
     let (kind, span) = coordinates::at(pass, word)
         .map(|span| ("pair of coordinates", span))
         .or_else(|| address::at(pass, word, mix).map(|span| ("street address", span)))
-        .or_else(|| postcode::unmistakable(pass, word).map(|span| ("postcode", span)))?;
+        .or_else(|| {
+            let code = postcode::unmistakable(pass, word)?;
+            Some(
+                address::start_before(pass, code.start)
+                    .map_or(("postcode", code.clone()), |start| ("street address", start..code.end)),
+            )
+        })?;
     pass.done.address = span.end;
     pass.report(Class::Location, kind, span)
 }

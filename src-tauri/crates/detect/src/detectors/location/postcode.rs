@@ -58,12 +58,13 @@ pub(super) fn unmistakable(pass: &Pass, word: &Range<usize>) -> Option<Range<usi
         return (is_code && town).then_some(word.start..end);
     }
     if !(4..=5).contains(&word.len())
-        || !text.byte_before(word.start, 2).is_ascii_uppercase()
+        || !(text.byte_before(word.start, 2).is_ascii_uppercase()
+            || text.byte_before(word.start, 3).is_ascii_uppercase())
         || !is_digits(&text[word.clone()])
     {
         return None;
     }
-    let state = text.word_before(word.start, b" ").filter(|state| pass.is(state, Tags::STATE))?;
+    let state = text.word_before(word.start, b" ,").filter(|state| pass.is(state, Tags::STATE))?;
     let town = text.word_before(state.start, b", ").filter(|town| is_capitalised(&text[town.clone()]))?;
     let is_american = word.len() == 5
         && state.len() == 2

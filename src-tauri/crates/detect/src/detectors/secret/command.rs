@@ -98,6 +98,17 @@ fn piped(pass: &mut Pass, program: usize) -> Option<usize> {
     is_literal(&text[span.clone()]).then(|| pass.report(Class::Secret, "password", span))?
 }
 
+/// The password in a line of PostgreSQL's password file, `host:5432:database:user:password`.
+pub(in super::super) fn in_pgpass(pass: &mut Pass, port: &Range<usize>) -> Option<usize> {
+    let text = pass.text;
+    if text.byte(port.end) != b':' || !matches!(&text[port.clone()], "5432" | "5433" | "6432") {
+        return None;
+    }
+    let end = text.skip(port.end, 256, |b| !b.is_ascii_whitespace() && !is_in(b, b"\"'"));
+    let password = text[port.end..end].splitn(4, ':').nth(3).filter(|password| is_literal(password))?;
+    pass.report(Class::Secret, "password", end - password.len()..end)
+}
+
 /// The password in `scheme://user:password@host`, or in a database's `user:password@tcp(host)`.
 pub(in super::super) fn in_url(pass: &mut Pass, at: usize) -> Option<usize> {
     let text = pass.text;

@@ -3,13 +3,15 @@
 mod command;
 mod formats;
 mod key;
+mod login;
 mod password;
 mod provider;
 mod token;
 
-pub(super) use command::{command, in_url};
+pub(super) use command::{command, in_pgpass, in_url};
 pub(super) use key::armoured_key;
-pub(super) use password::{login, password, possible_password};
+pub(super) use login::{block, login};
+pub(super) use password::{password, possible_password};
 pub(crate) use provider::provider_prefixes;
 pub(super) use provider::provider_token;
 pub(super) use token::{possible_token, recovery_phrase, token};
@@ -74,7 +76,15 @@ fn is_wordy(value: &str) -> bool {
     let (count, symbols) = runs.fold((0, 0), |(count, symbols), run| (count + 1, symbols + run.len()));
     let mix = Mix::of(value.as_bytes());
     let vowels = value.bytes().filter(|b| is_in(b | 0x20, b"aeiou")).count();
+    // In "bCtASy", single letters stand where an identifier has words.
+    let stubs = value
+        .as_bytes()
+        .windows(3)
+        .filter(|w| w[0].is_ascii_uppercase() && w[1].is_ascii_lowercase() && w[2].is_ascii_uppercase())
+        .count();
     let is_choppy = count > 2 && symbols * 2 < count * 5;
     let is_unspeakable = mix.letters() >= 10 && vowels * 5 < mix.letters();
-    switches(value) * 4 <= symbols && !(mix.lower > 0 && mix.upper > 0 && (is_choppy || is_unspeakable))
+    switches(value) * 4 <= symbols
+        && stubs * 6 < symbols.max(7)
+        && !(mix.lower > 0 && mix.upper > 0 && (is_choppy || is_unspeakable))
 }

@@ -18,6 +18,7 @@ pub(in super::super) fn password(pass: &Pass, value: &Value) -> Option<Range<usi
     let candidate = &text[span.clone()];
     let is_password = match value.link {
         Link::Field | Link::Assigned if value.delimited => is_literal(candidate),
+        Link::Assigned if is_statement(text, &span) => false,
         Link::Assigned => looks_chosen(candidate) || (is_setting(text, &span) && is_literal(candidate)),
         _ if value.delimited => {
             is_literal(candidate)
@@ -33,37 +34,13 @@ pub(in super::super) fn password(pass: &Pass, value: &Value) -> Option<Range<usi
 pub(in super::super) fn possible_password(pass: &Pass, value: &Value) -> Option<Range<usize>> {
     let span = extent(pass.text, value);
     let candidate = &pass.text[span.clone()];
-    let is_convincing =
-        value.link != Link::Adjacent || (switches(candidate) > 1 && Mix::of(candidate.as_bytes()).lower > 0);
-    (is_convincing && looks_chosen(candidate) && (value.is_assigned() || is_complex(candidate)))
-        .then_some(span)
-}
-
-/// The password in "user:password" or "user / password".
-pub(in super::super) fn login(pass: &Pass, value: &Value) -> Option<Range<usize>> {
-    let text = pass.text;
-    let mut user_end = value.span.start;
-    for _ in 0..if value.is_assigned() { 1 } else { 6 } {
-        let user = text.skip_blanks(user_end);
-        user_end = text.skip(user, 64, |b| b.is_ascii_alphanumeric() || is_in(b, b"._-@\\"));
-        let rest = text.get(user_end..value.span.end)?;
-        let Some(separator) = [" / ", ":", "/"].into_iter().find(|separator| rest.starts_with(separator))
-        else {
-            continue;
-        };
-        if rest.starts_with(": ") {
-            user_end += 1;
-            continue;
-        }
-        let span = extent(text, &Value { span: user_end + separator.len()..value.span.end, ..*value });
-        let candidate = &text[span.clone()];
-        return (user_end > user
-            && looks_chosen(candidate)
-            && is_complex(candidate)
-            && !candidate.contains('/'))
-        .then_some(span);
+    let is_convincing = value.link != Link::Adjacent
+        || (switches(candidate) > 1 && candidate.contains(['!', '#', '$', '@', '*']));
+    if is_convincing && looks_chosen(candidate) && (value.is_assigned() || is_complex(candidate)) {
+        return Some(span);
     }
-    None
+    let is_mixed = |mix: Mix| mix.lower > 0 && mix.upper > 0 && mix.digits > 0;
+    later_in_sentence(pass, value).filter(|span| is_mixed(Mix::of(pass.text[span.clone()].as_bytes())))
 }
 
 /// "The password for the staging box is …": a password after a link word, later in the sentence.
@@ -105,7 +82,8 @@ pub(super) fn extent(text: &str, value: &Value) -> Range<usize> {
         let key_end = text.skip(start + at + 1, 32, |b| {
             b.is_ascii_alphabetic() || b == b'_' || (b == b' ' && run.byte(at) == b';')
         });
-        key_end > start + at + 1 && text.byte(key_end) == b'='
+        key_end > start + at + 1
+            && (text.byte(key_end) == b'=' || (text.byte(key_end) == b':' && run.byte(at) == b','))
     };
     let is_end = |&(at, b): &(usize, u8)| match b {
         b'"' | b'\'' | b'`' => !run.byte(at + 1).is_ascii_alphanumeric(),
@@ -123,6 +101,13 @@ pub(super) fn extent(text: &str, value: &Value) -> Range<usize> {
         }
     }
     start..start + bare.len()
+}
+
+/// Whether a bare value is a variable in an assignment of a programming language.
+fn is_statement(text: &str, span: &Range<usize>) -> bool {
+    let line = text[text.skip_back(span.start, 80, |b| b != b'\n')..span.start].trim_start();
+    let declares = ["let ", "const ", "var ", "self.", "this."].iter().any(|start| line.starts_with(start));
+    line.ends_with(" = ") && (declares || text.byte(span.end) == b';')
 }
 
 /// Whether a bare value is a whole setting, as in an environment file, a URL or YAML, and not code.
@@ -195,7 +180,7 @@ pub(super) fn looks_chosen(candidate: &str) -> bool {
     let stem = candidate.replace(['-', '_', '.'], "");
     candidate.len() >= 6
         && is_varied
-        && !candidate.contains(' ')
+        && !candidate.contains([' ', '"'])
         && !is_expression(candidate)
         && !LEXICON.is(&stem, Tags::COMMON)
         && is_literal(candidate)
@@ -211,7 +196,8 @@ pub(super) fn is_complex(candidate: &str) -> bool {
         candidate.rsplit_once('@').is_some_and(|(_, domain)| domain.contains('.') && is_wordy(domain));
     let is_reference = mix.lower == 0 && !has_symbol && switches(candidate) <= 1;
     let is_passphrase = mix.upper == 0 && candidate.split('-').filter(|word| word.len() > 3).count() >= 4;
-    let stands_out = mix.digits > 0 || (has_symbol && !is_wordy(candidate)) || is_passphrase;
+    let stands_out =
+        mix.digits > 0 || ((has_symbol || candidate.len() >= 10) && !is_wordy(candidate)) || is_passphrase;
     mix.letters() > 1 && stands_out && !is_measure && !is_address && !is_reference
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::super::Pass;
 use super::super::pair::{Link, Value};
-use super::{is_placeholder, is_wordy, password};
+use super::{is_placeholder, is_wordy};
 use crate::lexicon::Tags;
 use crate::text::{Mix, Steps, is_in, switches};
 
@@ -101,5 +101,5 @@ pub(in super::super) fn recovery_phrase(pass: &Pass, value: &Value) -> Option<Ra
     let words = text[span.clone()].split(' ');
     let is_phrase = words.clone().count() >= 12
         && words.clone().all(|word| (3..=8).contains(&word.len()) && word != "the");
-    if is_phrase { Some(span) } else { password::possible_password(pass, value) }
+    is_phrase.then_some(span)
 }
