@@ -48,7 +48,8 @@ pub(crate) fn unescape(text: &str, skip: &[Range<usize>]) -> Vec<Unescaped> {
             base = base.max(span.end);
         }
         let block = block_at(text.as_bytes(), base);
-        let mut candidates = bits(&block, |b| is_in(b, b"%\\&+") | look_alikes::may_lead(b));
+        let mut candidates =
+            bits(&block, |b| is_in(b, b"%\\&+")) | look_alikes::candidates(text, base, &block);
         while candidates != 0 {
             let at = base + candidates.trailing_zeros() as usize;
             candidates &= candidates - 1;

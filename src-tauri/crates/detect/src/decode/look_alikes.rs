@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::escapes::Escape;
-use crate::text::Steps;
+use crate::text::{Steps, bits};
 
 /// Cyrillic and Greek letters, and in the same order the Latin ones they are drawn like.
 const TWINS: &str = "аеорсухіјѕԁһԛԝАВЕКМНОРСТХУІЈЅοανρικυΑΒΕΖΗΙΚΜΝΟΡΤΥΧɡ";
@@ -11,9 +11,21 @@ const LATIN: &[u8] = b"aeopcyxijsdhqwABEKMHOPCTXYIJSoavpikuABEZHIKMNOPTYXg";
 /// The zero of each other script's digits that is in common use.
 const ZEROS: [u32; 5] = [0x660, 0x6F0, 0x966, 0x9E6, 0xE50];
 
-/// Whether a character that [`at`] rewrites can start with `byte`. Most accents and CJK cannot.
-pub(super) fn may_lead(byte: u8) -> bool {
-    (byte == 0xC2) | (0xC9..=0xE2).contains(&byte) | (byte >= 0xEF)
+/// A bit for each byte of `block`, which lies at `base`, where [`at`] may find something. Most accents
+/// and CJK are ruled out by their first byte, and Russian and Greek by having no Latin letter near.
+#[inline]
+pub(super) fn candidates(text: &str, base: usize, block: &[u8; 64]) -> u64 {
+    if block.is_ascii() {
+        return 0;
+    }
+    let leads = bits(block, |b| (b == 0xC2) | (0xC9..=0xE2).contains(&b) | (b >= 0xEF));
+    let twins = bits(block, |b| (0xCE..=0xD4).contains(&b));
+    let around = &text.as_bytes()[base.saturating_sub(8)..text.len().min(base + 72)];
+    if twins == 0 || around.iter().any(|&b| is_latin(b)) { leads } else { leads & !twins }
+}
+
+fn is_latin(b: u8) -> bool {
+    b.is_ascii_alphanumeric() || b == b'@' || b == b'_'
 }
 
 /// What the character at `at` stands for, if it is a disguise.
@@ -66,7 +78,6 @@ fn latin_twin(text: &str, at: usize, c: char) -> Option<char> {
     // Three foreign letters in a row are looked past; a longer run is a word of its own.
     let foreign = |b: u8| !b.is_ascii();
     let (start, end) = (text.skip_back(at, 6, foreign), text.skip(at, 8, foreign));
-    let is_latin = |b: u8| b.is_ascii_alphanumeric() || b == b'@' || b == b'_';
     if end - start > 8 || !(is_latin(text.byte_before(start, 1)) || is_latin(text.byte(end))) {
         return None;
     }

@@ -50,7 +50,7 @@ fn long(pass: &mut Pass, word: &Range<usize>, mix: Mix) -> Option<usize> {
         return None;
     }
     let shape = Shape::at(pass.text, word.start);
-    if (shape.digits | shape.capitals).count_ones() < 8 {
+    if (shape.digits | shape.capitals).count_ones() < 7 {
         return None;
     }
     phone::international(pass, word)

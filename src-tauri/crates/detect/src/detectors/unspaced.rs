@@ -73,13 +73,17 @@ pub(super) fn find(pass: &mut Pass) {
         let link = if rest.starts_with([':', '：', '=']) { Link::Assigned } else { Link::Said };
         let rest =
             rest.trim_start_matches([':', '：', '=', '是', '为', '為', 'は', '는', '은', ' ', '\u{3000}']);
-        read(pass, key, Value::at(text, text.line_end(found.end(), 24) - rest.len(), link));
+        // With no sign between them, more of the same script only goes on with the sentence.
+        if link == Link::Assigned || !rest.starts_with(|c| c >= '\u{3000}') || rest.starts_with('「') {
+            read(pass, key, Value::at(text, text.line_end(found.end(), 24) - rest.len(), link));
+        }
     }
 }
 
 fn read(pass: &mut Pass, key: &str, mut value: Value) -> Option<usize> {
     let label = labelled::label_of(key)?;
-    let text = &pass.text[value.span.clone()];
+    let text = &pass.text
+        [value.span.start..pass.text.floor_char_boundary(value.span.end.min(value.span.start + 256))];
     let is_native = is_unspaced_lead(text.byte(0));
     let ends = |c: char| if is_native { "，。、；,;\"".contains(c) } else { c >= '\u{3000}' };
     let text = text[..text.find(ends).unwrap_or(text.len())].trim_end();

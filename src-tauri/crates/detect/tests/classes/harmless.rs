@@ -26,6 +26,7 @@ fn ordinary_text_and_code_have_no_findings() {
         "Call the endpoint with id 7875016273. Chapter 7 Main Street Economics. loss 36.69073, 9.37873",
         "Compare results with the Mann-Whitney U test",
         "Hey Claude, we pass utf8Bytes2 to Office 365 Business Suite 2",
+        "kSecImportPassphrase = CFStringRef.in_dll(Security, name)",
         "Flights from Florence to Sydney via Hong Kong",
         "这是一个普通的句子，没有任何个人信息。Это обычное предложение.",
     ];

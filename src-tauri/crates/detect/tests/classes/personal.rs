@@ -73,7 +73,7 @@ fn any_plausible_number_counts_after_the_name_of_a_document() {
             "SSN: ⟨536904399⟩",
             "My passport number, as asked, is ⟨K4821073⟩.",
             "Steuer-ID: ⟨86 095 742 719⟩",
-            "BSN ⟨111222333⟩",
+            "BSN ⟨482107346⟩",
             "driver's licence ⟨MORGA753116SM9IJ⟩",
             "| name | pesel |\n|---|---|\n| x | ⟨44051401359⟩ |",
             "The passport expires 2031-04-12.",

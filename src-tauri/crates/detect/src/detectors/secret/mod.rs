@@ -83,7 +83,7 @@ fn is_wordy(value: &str) -> bool {
         .filter(|w| w[0].is_ascii_uppercase() && w[1].is_ascii_lowercase() && w[2].is_ascii_uppercase())
         .count();
     let is_choppy = count > 2 && symbols * 2 < count * 5;
-    let is_unspeakable = mix.letters() >= 10 && vowels * 5 < mix.letters();
+    let is_unspeakable = mix.letters() >= 10 && vowels * 6 < mix.letters();
     switches(value) * 4 <= symbols
         && stubs * 6 < symbols.max(7)
         && !(mix.lower > 0 && mix.upper > 0 && (is_choppy || is_unspeakable))

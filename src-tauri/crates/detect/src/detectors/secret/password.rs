@@ -9,7 +9,7 @@ use crate::lexicon::{LEXICON, Tags};
 use crate::text::{Mix, Steps, is_in, switches};
 
 const SHORTEST: usize = 4;
-const LONGEST: usize = 256;
+const LONGEST: usize = 160;
 
 /// The password in `value`.
 pub(in super::super) fn password(pass: &Pass, value: &Value) -> Option<Range<usize>> {
@@ -133,7 +133,7 @@ fn is_setting(text: &str, span: &Range<usize>) -> bool {
 /// Whether a string that is given as a password is one, and not a caption, a name or a hash.
 pub(super) fn is_literal(candidate: &str) -> bool {
     let is_unspaced_prose = candidate.contains(|c| c >= '\u{3000}');
-    if !(SHORTEST..=16 * LONGEST).contains(&candidate.len())
+    if !(SHORTEST..=32 * LONGEST).contains(&candidate.len())
         || is_unspaced_prose
         || is_placeholder(candidate)
         || is_hash(candidate)
@@ -170,6 +170,10 @@ fn is_hash(candidate: &str) -> bool {
 
 /// Whether a bare string looks like something chosen or generated as a password.
 pub(super) fn looks_chosen(candidate: &str) -> bool {
+    // A bare run that was cut off is minified code or data.
+    if !(6..LONGEST).contains(&candidate.len()) {
+        return false;
+    }
     let mix = Mix::of(candidate.as_bytes());
     let has_symbol = candidate.trim_end_matches(['!', '?', ':', '*']).contains(|c| "!@#$%^&*+~?".contains(c));
     let is_passphrase = candidate.split('-').filter(|word| word.len() > 2).count() >= 4;
@@ -178,8 +182,7 @@ pub(super) fn looks_chosen(candidate: &str) -> bool {
         || is_passphrase
         || !is_wordy(candidate);
     let stem = candidate.replace(['-', '_', '.'], "");
-    candidate.len() >= 6
-        && is_varied
+    is_varied
         && !candidate.contains([' ', '"'])
         && !is_expression(candidate)
         && !LEXICON.is(&stem, Tags::COMMON)
