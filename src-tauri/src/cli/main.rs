@@ -10,6 +10,7 @@ mod import;
 mod log;
 mod mcp;
 mod policy;
+mod scan;
 mod terminal;
 mod unattended;
 
@@ -48,6 +49,8 @@ enum Command {
     Log(log::Args),
     /// Check the keychain, servers, apps, PATH, sandbox and policy, and say how to mend each
     Doctor,
+    /// Say what sensitive data a text holds
+    Scan(scan::Args),
     /// Say what recorded tool calls would need
     Explain(explain::Args),
     /// Check a policy file
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
         Command::Revoke(args) => grants::revoke(args),
         Command::Log(args) => log::run(args),
         Command::Doctor => doctor::run(),
+        Command::Scan(args) => scan::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Policy(args) => policy::run(args),
         Command::Completions { shell } => completions(shell),
