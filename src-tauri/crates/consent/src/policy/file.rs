@@ -78,7 +78,16 @@ impl Policy {
         let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
         let mut reader = Reader { breaks, names: vec!["*".to_owned()] };
         let file: File = toml::from_str(text).map_err(|error: toml::de::Error| {
-            reader.error(error.span().unwrap_or_default(), error.message().trim_end())
+            let span = error.span().unwrap_or_default();
+            let line = text.lines().nth(reader.line(&span) - 1).unwrap_or_default();
+            let pasted = line.contains(['\u{a0}', '“', '”', '‘', '’']);
+            let hint = if pasted {
+                "; this line has a no-break space or curly quotes, so type it again"
+            } else {
+                ""
+            };
+            let message = error.message().trim_end().replace("expected u32", "expected a whole number");
+            reader.error(span, &(message + hint))
         })?;
         match &file.version {
             Some(version) if *version.get_ref() == 1 => {}

@@ -129,7 +129,8 @@ fn every_slip_is_an_error_that_names_its_line() {
         ("[[never]]\nrecipients = ['apps']\ntools = ['a']", 2, "apps and models have no"),
         ("[[server]]\nname = 'a'", 2, "either a `command` or a `url`"),
         ("[[allow]]\ntools = ['a']", 2, "missing field `servers`"),
-        ("longest_grant_hours = -1", 2, "invalid value"),
+        ("longest_grant_hours = '8'", 2, "expected a whole number"),
+        ("[[never]]\nclasses = [“secret”]", 3, "curly quotes"),
     ] {
         let error = policy(rest).unwrap_err();
         assert!(error.line == Some(line) && error.message.contains(words), "{rest}: {error}");
