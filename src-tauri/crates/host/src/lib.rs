@@ -34,7 +34,7 @@ pub use asks::PopUp;
 pub use call::{Call, CallError, Context, Questions, Relay, Reply, Resume};
 pub use event::{Event, Topic};
 pub use failure::Failure;
-pub use gate::Offer;
+pub use gate::{Account, Answered, Delivery, Offer};
 pub use host::{Host, Keys};
 pub use servers::Proposal;
 

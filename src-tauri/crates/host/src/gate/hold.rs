@@ -38,6 +38,8 @@ pub(super) struct Asked {
     pub allowed: HashSet<Need>,
     /// The server asked to continue a call that was permitted, so `allowed` is not asked about again.
     pub continuing: bool,
+    /// For a chat: the request that was permitted.
+    pub sent: Option<super::chats::Stub>,
 }
 
 /// Questions whose callers were told to call again.

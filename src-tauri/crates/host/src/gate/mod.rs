@@ -3,6 +3,7 @@
 //! `route` finds the server that a call is for, from `offer` or `resources`. `passage` then takes it
 //! through, with `hold` for the pop-up and `questions` for what the server asks back.
 
+mod chats;
 mod hold;
 mod offer;
 mod passage;
@@ -16,6 +17,7 @@ use std::time::Instant;
 use assent_consent::{Caller, Id, Permit, Recipient, Request};
 use serde_json::Value;
 
+pub use self::chats::{Account, Answered, Delivery};
 pub use self::offer::Offer;
 use self::passage::Passage;
 pub(crate) use self::route::Routed;
@@ -52,16 +54,6 @@ impl Host {
             core.follow(caller, server, uri, offered);
         }
         Ok(reply)
-    }
-
-    /// Judges what a chat is about to send to its model: typed text, an attachment, or earlier messages.
-    pub async fn deliver(
-        &self,
-        caller: &Caller,
-        body: Value,
-        context: &Context,
-    ) -> Result<Permit, CallError> {
-        self.core().await?.deliver(caller, None, body, context).await
     }
 
     /// A number that grows at each revocation, pause or change of policy. A permit from before is out of date.

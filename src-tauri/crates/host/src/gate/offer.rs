@@ -67,7 +67,7 @@ impl World {
 }
 
 impl Offer {
-    fn add(&mut self, server: &Arc<Server>, is_hidden: impl Fn(&str) -> bool) {
+    pub(super) fn add(&mut self, server: &Arc<Server>, is_hidden: impl Fn(&str) -> bool) {
         let Some(approved) = &server.approved else { return };
         let listed: HashSet<_> = server.catalogue.items.iter().map(|item| &item.hash).collect();
         for (kind, pins) in &approved.pins {

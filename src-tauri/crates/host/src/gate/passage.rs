@@ -72,6 +72,7 @@ impl Passage {
             Some((stage, ticket)) => Box::pin(self.wait_again(verdict, &stage, ticket)).await?,
             None => self.settle(verdict, &Stage::Request).await?,
         };
+        self.note_sent(&permit);
         let mut notes: Vec<_> = permit.left_out().into_iter().collect();
         let sent = permit.sent();
         let mut answer = self.send(&target, permit).await?;
