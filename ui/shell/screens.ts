@@ -1,5 +1,6 @@
 import Activity from "@lucide/svelte/icons/list";
 import AppWindow from "@lucide/svelte/icons/app-window";
+import MessageSquare from "@lucide/svelte/icons/message-square";
 import Play from "@lucide/svelte/icons/square-play";
 import Server from "@lucide/svelte/icons/server";
 import Settings from "@lucide/svelte/icons/settings";
@@ -8,6 +9,7 @@ import Waypoints from "@lucide/svelte/icons/waypoints";
 import type { Component } from "svelte";
 import ActivityScreen from "../activity/ActivityScreen.svelte";
 import AppsScreen from "../apps/AppsScreen.svelte";
+import ChatScreen from "../chat/ChatScreen.svelte";
 import GrantsScreen from "../grants/GrantsScreen.svelte";
 import HomeScreen from "../home/HomeScreen.svelte";
 import type { Icon } from "../lib/icon";
@@ -27,6 +29,7 @@ export interface Screen {
 /** The screens, in the order of the sidebar. */
 export const SCREENS: [Screen, ...Screen[]] = [
   { name: "home", label: "Home", icon: Waypoints, component: HomeScreen },
+  { name: "chat", label: "Chat", icon: MessageSquare, component: ChatScreen },
   { name: "activity", label: "Activity", icon: Activity, component: ActivityScreen },
   { name: "grants", label: "Grants", icon: ShieldCheck, component: GrantsScreen },
   { name: "servers", label: "Servers", icon: Server, component: ServersScreen },

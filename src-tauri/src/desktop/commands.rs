@@ -1,5 +1,6 @@
 //! What the pages can call. `src-tauri/capabilities` says which window may call which.
 
+use assent_chat::api::ChatCommand;
 use assent_host::Failure;
 use assent_host::api::{MainCommand, PopupCommand};
 use assent_store::Profile;
@@ -18,6 +19,12 @@ use crate::popup;
 pub async fn main_command(thread: State<'_, HostThread>, command: MainCommand) -> Result<Value, Failure> {
     let host = thread.host.clone();
     thread.run(async move { command.run(&host).await }).await
+}
+
+#[tauri::command]
+pub async fn chat_command(thread: State<'_, HostThread>, command: ChatCommand) -> Result<Value, Failure> {
+    let chats = thread.chats.clone();
+    thread.run(async move { command.run(&chats).await }).await
 }
 
 #[tauri::command]

@@ -3,6 +3,7 @@
 use assent_host::api::{Keychain, Overview};
 use assent_host::{Event, Topic};
 use tauri::{AppHandle, Emitter, Manager};
+use tokio::sync::broadcast::error::RecvError;
 
 use crate::host_thread::{Changes, HostThread};
 use crate::{commands, main_window, notice, popup, report, tray};
@@ -29,6 +30,22 @@ pub fn follow(app: &AppHandle, mut changes: Changes) {
                     report("open the browser", commands::open_link(&url));
                 }
                 _ => {}
+            }
+        }
+    });
+}
+
+/// Passes the chats' changes to the main window, which notices by itself if it missed some.
+pub fn follow_chats(app: &AppHandle) {
+    let (app, mut events) = (app.clone(), app.state::<HostThread>().chats.events());
+    tauri::async_runtime::spawn(async move {
+        loop {
+            match events.recv().await {
+                Ok(event) => {
+                    _ = report("pass on a chat's change", app.emit_to(main_window::LABEL, "chat", event))
+                }
+                Err(RecvError::Lagged(_)) => {}
+                Err(RecvError::Closed) => return,
             }
         }
     });

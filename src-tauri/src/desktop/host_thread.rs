@@ -5,6 +5,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use anyhow::{Context, Result};
+use assent_chat::Chats;
 use assent_host::{Event, Failure, Host, Keys, PopUp, Topic, gateway};
 use assent_store::Profile;
 use tokio::runtime::{Builder, Handle};
@@ -24,6 +25,7 @@ pub struct HostThread {
     runtime: Handle,
     pub host: Host,
     pub popup: PopUp,
+    pub chats: Chats,
 }
 
 impl HostThread {
@@ -37,7 +39,7 @@ impl HostThread {
             gateway::serve(host.clone()).await.context("cannot listen for apps")?;
             anyhow::Ok((host, popup))
         })?;
-        let this = Self { runtime: runtime.handle().clone(), host, popup };
+        let this = Self { runtime: runtime.handle().clone(), chats: Chats::new(host.clone()), host, popup };
         thread::Builder::new()
             .name("host".into())
             .stack_size(8 << 20)
@@ -72,8 +74,11 @@ impl HostThread {
 
     /// Stops the servers and writes what is still in memory.
     pub fn shut_down(&self) {
-        let host = self.host.clone();
-        let done = self.runtime.spawn(async move { host.shut_down().await });
+        let (host, chats) = (self.host.clone(), self.chats.clone());
+        let done = self.runtime.spawn(async move {
+            chats.shut_down().await;
+            host.shut_down().await;
+        });
         match tauri::async_runtime::block_on(async { timeout(LONGEST_SHUTDOWN, done).await }) {
             Ok(_) => tracing::info!("stopped"),
             Err(_) => tracing::warn!("stopped without waiting for the host"),

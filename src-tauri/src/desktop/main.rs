@@ -73,6 +73,7 @@ fn run(hidden: bool) -> Result<()> {
         .plugin(main_window::state_plugin())
         .invoke_handler(tauri::generate_handler![
             commands::main_command,
+            commands::chat_command,
             commands::shell_command,
             commands::popup_command,
             commands::frame_command,
@@ -112,6 +113,7 @@ fn ready(app: &AppHandle, changes: host_thread::Changes, hidden: bool) {
     }
     tray::create(app);
     events::follow(app, changes);
+    events::follow_chats(app);
 }
 
 /// Logs a failure of the desktop that Assent can do without.

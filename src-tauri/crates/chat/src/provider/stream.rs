@@ -83,6 +83,10 @@ impl<'a> Stream<'a> {
     }
 
     fn end(&mut self, end: StreamEnd) -> Result<Ending, Problem> {
+        // Gemini has no closing event, so only a reason tells a whole reply from a broken one.
+        if self.target.format == AdapterKind::Gemini && end.captured_stop_reason.is_none() {
+            return Err(problem::dropped(self.target));
+        }
         let mut ending = Ending { cut_short: self.cut_short(end.captured_stop_reason), ..Ending::default() };
         if ending.cut_short.is_some() {
             return Ok(ending);
