@@ -1,12 +1,4 @@
-import { card, expect, failed, LOCAL, reply, test, typed } from "./test/screen";
-
-const RICH = [
-  "## The plan",
-  "Book **two** nights &amp; see [the hotel](https://hotel.example/rooms?a=1&b=2), or run `trip --go`.",
-  "1. Flights\n2. Hotel\n   - [x] Deposit\n   - [ ] Late check-in",
-  "| Day | Cost |\n|---|--:|\n| Monday | 120 |",
-  '```python\ndef total(days):  # in euros\n    return "sum", 120 * days\n```',
-].join("\n\n");
+import { card, expect, failed, LOCAL, reply, RICH, test, typed } from "./test/screen";
 
 test("a message is sent with Enter, its reply streams in, and Escape stops it", async ({ chat, page }) => {
   await chat.open();

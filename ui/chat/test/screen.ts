@@ -13,6 +13,14 @@ export const LOCAL: ModelView = {
   access: { classes: [], contained: true },
 };
 
+export const RICH = [
+  "## The plan",
+  "Book **two** nights &amp; see [the hotel](https://hotel.example/rooms?a=1&b=2), or run `trip --go`.",
+  "1. Flights\n2. Hotel\n   - [x] Deposit\n   - [ ] Late check-in",
+  "| Day | Cost |\n|---|--:|\n| Monday | 120 |",
+  '```python\ndef total(days):  # in euros\n    return "sum", 120 * days\n```',
+].join("\n\n");
+
 export function typed(index: number, text: string): MessageView {
   return { index, text, kind: { type: "typed" }, hidden: false };
 }
