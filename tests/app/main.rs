@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod bad_input;
+mod chat;
 mod cli;
 mod gate;
 mod harness;
