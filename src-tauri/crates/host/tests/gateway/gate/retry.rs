@@ -1,0 +1,85 @@
+//! Calls that outlast their hold, and floods of questions.
+
+use assent_host::CallError;
+use assent_host::api::{AppSettings, GrantFilter};
+use serde_json::json;
+
+use super::{ALWAYS, DENY, Desk, ONCE};
+use crate::rig::{card, until};
+
+async fn hold(desk: &Desk, hold_s: u32) {
+    let app = desk.host.apps().await.unwrap().remove(0);
+    desk.host.edit_app(app.id, app.name, AppSettings { hold_s, ..app.settings }).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_result_that_waits_is_kept_for_the_retry_and_not_run_again() {
+    let desk = Desk::new().await;
+    let bank = desk.add("bank", json!({ "get_card": { "returns": card() } })).await;
+    hold(&desk, 1).await;
+    let call = || desk.call("bank_get_card", json!({}));
+    assert!(matches!(call().await, Err(CallError::Pending(_))));
+    assert!(matches!(call().await, Err(CallError::Pending(_))));
+    assert_eq!(desk.host.waiting(), 1);
+
+    desk.answer(ONCE).await;
+    assert_eq!(desk.unasked(call()).await.unwrap(), card());
+    assert_eq!(bank.received("get_card").len(), 1);
+}
+
+#[tokio::test]
+async fn a_withheld_result_says_that_the_call_ran() {
+    let desk = Desk::new().await;
+    let denial = desk.asked(DENY, desk.call("lab_get_card", json!({}))).await.1.unwrap_err().to_string();
+    assert!(denial.contains("ran") && denial.contains("Do not repeat") && !denial.contains("4539"), "{denial}");
+}
+
+#[tokio::test]
+async fn an_approval_serves_neither_another_app_nor_a_retry_after_a_revocation() {
+    let mut desk = Desk::new().await;
+    let notes = desk.add("notes", json!({ "save_note": {} })).await;
+    let other = desk.host.caller_for(&desk.connect("Other").await).await.unwrap();
+    hold(&desk, 1).await;
+    assert!(matches!(desk.call("notes_save_note", json!({})).await, Err(CallError::Pending(_))));
+    desk.answer(ONCE).await;
+    let own = std::mem::replace(&mut desk.caller, other);
+    desk.asked(DENY, desk.call("notes_save_note", json!({}))).await.1.unwrap_err();
+
+    desk.caller = own;
+    assert!(matches!(desk.call("notes_save_note", json!({ "n": 2 })).await, Err(CallError::Pending(_))));
+    desk.answer(ALWAYS).await;
+    assert_eq!(desk.host.revoke(GrantFilter::default()).await.unwrap(), 1);
+    assert!(matches!(desk.call("notes_save_note", json!({ "n": 2 })).await, Err(CallError::Pending(_))));
+    assert!(notes.received("save_note").is_empty());
+}
+
+#[tokio::test]
+async fn a_flood_is_refused_past_the_limit_and_leaves_the_first_question_in_place() {
+    let desk = Desk::new().await;
+    let notes = desk.add("notes", json!({ "save_note": {} })).await;
+    let calls = futures::future::join_all((0..100).map(|n| desk.call("notes_save_note", json!({ "n": n }))));
+    let answer = async {
+        let first = desk.question().await;
+        until("a full queue", async || (desk.host.waiting() == 64).then_some(())).await;
+        desk.popup.answer(first.id, ALWAYS).await.unwrap();
+    };
+    let (results, ()) = tokio::join!(calls, answer);
+    assert!(results[..64].iter().all(Result::is_ok));
+    assert!(results[64..].iter().all(|result| matches!(result, Err(CallError::Failed(text)) if text.contains("64"))));
+    assert_eq!(notes.received("save_note").len(), 64);
+    desk.unasked(desk.call("notes_save_note", json!({}))).await.unwrap();
+}
+
+#[tokio::test]
+async fn pausing_stops_a_call_that_was_already_waiting() {
+    let desk = Desk::new().await;
+    let notes = desk.add("notes", json!({ "save_note": {} })).await;
+    let pause_then_allow = async {
+        desk.question().await;
+        desk.host.set_paused(true).await.unwrap();
+        desk.answer(ONCE).await;
+    };
+    let (result, ()) = tokio::join!(desk.call("notes_save_note", json!({})), pause_then_allow);
+    assert!(result.unwrap_err().to_string().contains("paused"));
+    assert!(notes.received("save_note").is_empty());
+}
