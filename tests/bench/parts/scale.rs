@@ -85,6 +85,7 @@ pub fn run() {
 
 /// Does `arguments[0]`, and answers when no command is under way and a frame has been drawn.
 const TIME_IN_PAGE: &str = "
+    return (async () => {
     const [selector, text] = arguments, start = performance.now();
     const frame = () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
     const element = text ? document.querySelector(selector) : [...document.querySelectorAll('nav a, nav button')].find((item) => item.textContent.includes(selector));
@@ -106,7 +107,8 @@ const TIME_IN_PAGE: &str = "
         await Promise.allSettled(window.open_commands);
         await frame();
     } while (window.open_commands.size);
-    return performance.now() - start;";
+    return performance.now() - start;
+    })();";
 
 pub fn window() {
     let assent = Assent::start_driven_on(large_profile().0);
