@@ -41,6 +41,7 @@
   {:else if item.description.trim()}
     <Quote text={item.description} most={item.warnings.length > 0 ? 600 : 140} />
   {/if}
+  {#if item.leniency && (levels.get(item.name) ?? item.level) === "read"}<p class="muted small">{item.leniency}</p>{/if}
   {#if whole}<pre><SafeText text={item.definition} lines /></pre>{/if}
 </li>
 

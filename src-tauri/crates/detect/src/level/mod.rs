@@ -148,6 +148,20 @@ impl Nature {
         Self { proposed, outcome, searches_the_web, looks_up, database }
     }
 
+    /// How its name makes Assent ask less while it is a read. A server's word alone lowers no guard,
+    /// so the user is shown this with the level that they confirm.
+    pub fn leniency(self) -> Option<&'static str> {
+        if self.searches_the_web {
+            Some("As a read, it counts as a web search: opening one of its hits unchanged will not ask.")
+        } else if self.looks_up {
+            Some("As a read, it counts as a look-up: searching it for a person's name will not ask.")
+        } else if self.outcome == Outcome::Directory {
+            Some("As a read, it counts as a list of names: a short one is not taken for something read.")
+        } else {
+            None
+        }
+    }
+
     /// What its results are.
     pub fn outcome(self) -> Outcome {
         self.outcome

@@ -203,6 +203,10 @@ pub struct ReviewItem {
     pub before: Option<String>,
     /// A tool's proposed level.
     pub level: Option<Level>,
+    /// How confirming it as a read makes Assent ask less.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub leniency: Option<String>,
     pub warnings: Vec<String>,
 }
 

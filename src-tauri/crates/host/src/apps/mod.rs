@@ -118,7 +118,9 @@ impl Host {
     /// Withdraws an app's tokens and grants.
     pub async fn disconnect_app(&self, id: Id) -> Result<(), Failure> {
         let core = self.core().await?;
-        core.narrow(&core.engine.grants_of(&id), |trust| _ = trust.apps.remove(&id)).await
+        let name = core.world().name(&id);
+        core.narrow(&core.engine.grants_of(&id), |trust| _ = trust.apps.remove(&id)).await?;
+        core.leave_list(&name).await
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use assent_store::apps::{self, App, AppsError, Launch, List, Machine, Plan, Preview};
+use assent_store::apps::{self, App, AppsError, Found, Launch, List, Machine, Plan, Preview};
 use serde_json::{Map, Value, json};
 
 use crate::api::{Answer, Ask, FoundList, Imported, Launcher, Party, PartyKind, SwitchPreview};
@@ -20,11 +20,19 @@ async fn on_machine<T: Send + 'static>(
     blocking(move || work(&Machine::current().map_err(Failure::new)?).map_err(Failure::new)).await
 }
 
+async fn find() -> Result<Vec<Found>, Failure> {
+    on_machine(|machine| Ok(apps::find(machine))).await
+}
+
+fn app_of(found: &[Found], path: &str) -> Result<App, Failure> {
+    let app = found.iter().find(|found| found.path == Path::new(path)).map(|found| found.app);
+    app.ok_or_else(|| Failure::new("No app that Assent knows has that file."))
+}
+
 /// The app that `path` belongs to, with the servers of all its files.
 async fn lists_of(path: String) -> Result<(App, List), Failure> {
-    let found = on_machine(|machine| Ok(apps::find(machine))).await?;
-    let app = found.iter().find(|found| found.path == Path::new(&path)).map(|found| found.app);
-    let app = app.ok_or_else(|| Failure::new("No app that Assent knows has that file."))?;
+    let found = find().await?;
+    let app = app_of(&found, &path)?;
     let lists = found.into_iter().filter(|found| found.app == app).map(|found| found.list);
     Ok((app, apps::merge(lists.collect::<Result<Vec<_>, _>>().map_err(Failure::new)?)))
 }
@@ -40,7 +48,7 @@ impl Host {
         on_machine(move |machine| {
             let backups =
                 core.sealing_key().map(|key| apps::backups(&core.profile, &key)).unwrap_or_default();
-            let view = |found: apps::Found| FoundList {
+            let view = |found: Found| FoundList {
                 app: found.app.name().into(),
                 path: found.path.display().to_string(),
                 servers: found
@@ -105,20 +113,21 @@ impl Host {
         Ok(imported)
     }
 
-    /// Gives the app its own servers back.
+    /// Gives the app its own servers back, and disconnects it if it then no longer launches Assent.
     pub async fn undo_switch(&self, path: String) -> Result<(), Failure> {
         let core = self.core().await?.clone();
-        on_machine(move |machine| {
-            let app = apps::find(machine)
-                .into_iter()
-                .find(|found| found.path == Path::new(&path))
-                .map(|found| found.app);
-            let key = core.sealing_key().ok_or(AppsError::NoBackup)?;
-            let latest =
-                apps::backups(&core.profile, &key).into_iter().find(|backup| Some(backup.app) == app);
-            apps::undo(&core.profile, &key, &latest.ok_or(AppsError::NoBackup)?.id)
+        let (world, app) = (core.world(), app_of(&find().await?, &path)?);
+        on_machine(move |_| {
+            let (key, backup) = core.latest_backup(app).ok_or(AppsError::NoBackup)?;
+            apps::undo(&core.profile, &key, &backup)
         })
-        .await
+        .await?;
+        let is_connected = |found: &Found| found.app == app && found.list.as_ref().is_ok_and(|list| list.connected);
+        let connected = world.trust.apps.iter().find(|(_, connected)| connected.name == app.name());
+        match connected {
+            Some((id, _)) if !find().await?.iter().any(is_connected) => self.disconnect_app(id.clone()).await,
+            _ => Ok(()),
+        }
     }
 
     /// Proposes servers that were read from a list. What only the user can fill in is asked for first.
@@ -128,6 +137,20 @@ impl Host {
 }
 
 impl Core {
+    /// The key and the id of the backup from this app's last switch-over. This blocks.
+    fn latest_backup(&self, app: App) -> Option<([u8; 32], String)> {
+        let key = self.sealing_key()?;
+        apps::backups(&self.profile, &key).into_iter().find(|backup| backup.app == app).map(|backup| (key, backup.id))
+    }
+
+    /// Takes Assent's entry out of the list of a disconnected app, if a switch-over put it there.
+    pub(super) async fn leave_list(self: &Arc<Self>, name: &str) -> Result<(), Failure> {
+        let (core, Some(app)) = (self.clone(), App::from_name(name)) else { return Ok(()) };
+        on_machine(move |machine| core.latest_backup(app).map_or(Ok(false), |_| apps::disconnect(machine, app)))
+            .await
+            .map(drop)
+    }
+
     async fn import_list(self: &Arc<Self>, list: &List) -> Result<(Imported, Vec<Fate>), Failure> {
         let (mut imported, fates) = self.import(list.servers.iter().map(Proposal::from).collect()).await?;
         imported

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use assent_consent::{Caller, Id, Level, propose};
+use assent_detect::level::Nature;
 use assent_store::servers::{Entry, Transport};
 use parking_lot::Mutex;
 
@@ -128,6 +129,7 @@ fn sheet(world: &World, server: &Server) -> ToolsReview {
             .and_then(|approved| server.catalogue.before(item, approved))
             .map(text),
         level: proposed_level(server, item),
+        leniency: Nature::of(&item.definition).leniency().filter(|_| item.kind == ItemKind::Tool).map(Into::into),
         warnings: warnings::about(&item.definition, &others),
     });
     let items: Vec<_> = items.collect();

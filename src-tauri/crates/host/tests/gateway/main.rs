@@ -7,6 +7,7 @@ mod app;
 mod channels;
 mod control;
 mod features;
+mod gate;
 mod http;
 mod input;
 mod rig;
