@@ -50,6 +50,18 @@ impl Engine {
         self.conclude(*question.inspected, Some(&question.missing.iter().collect()), now)
     }
 
+    /// Decides a permitted request again: after a long wait, or because its server asks to continue it.
+    /// What the user allowed for this one request stays allowed, and a grant that was revoked does not.
+    pub fn recheck(&self, sent: &crate::Sent, now: i64) -> Verdict {
+        let allowed = sent.0.past.answered.as_ref().map(|needs| needs.iter().collect());
+        self.conclude(Inspected::clone(&sent.0), allowed.as_ref(), now)
+    }
+
+    /// Whether [`Engine::reconsider`] would have to inspect the question's request again.
+    pub fn must_inspect_again(&self, question: &Question) -> bool {
+        is_stale(&question.inspected, &self.settings())
+    }
+
     /// `allowed` holds the needs that the user has just said yes to, if they were asked.
     pub(crate) fn conclude(
         &self,
@@ -100,6 +112,7 @@ impl Engine {
             }
         };
         self.grants.read().touch(&used, now);
+        inspected.past.answered = (basis == Basis::Answer).then_some(judgement.missing);
         Verdict::Permit(Permit::new(inspected, basis, used))
     }
 

@@ -194,6 +194,11 @@ impl Engine {
         self.reads.lock().load(saved);
     }
 
+    /// Takes `caller` to have read any source, because what it really read is lost.
+    pub fn assume_read(&self, caller: &crate::Caller, now: i64) {
+        self.reads.lock().note_anything(caller, now);
+    }
+
     /// Forgets what a deleted chat has read. [`Engine::grants_of`] lists its grants.
     pub fn forget_chat(&self, chat: &Id) {
         self.reads.lock().forget(chat);

@@ -44,6 +44,8 @@ pub(crate) struct Past {
     pub restored: Vec<Arc<Hidden>>,
     /// The kind of each value that was left out.
     pub left_out: Vec<&'static str>,
+    /// The needs that the user allowed for this one request, if they were asked.
+    pub answered: Option<Vec<crate::Need>>,
     /// Why it cannot go at all.
     pub fault: Option<Reason>,
 }

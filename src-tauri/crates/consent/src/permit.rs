@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Id, Inspected, Record, Request, wording};
+use crate::{Action, Id, Inspected, Record, Request, wording};
 
 /// Why a request may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -29,7 +29,7 @@ pub struct Permit {
     grants: Vec<Id>,
 }
 
-/// What [`crate::Engine::observe`] must know of a request. It is cheap to clone and permits nothing.
+/// What [`crate::Engine::observe`] must know of a request. It is cheap to clone, and no sender takes it.
 #[derive(Clone, Debug)]
 pub struct Sent(pub(crate) Arc<Inspected>);
 
@@ -59,6 +59,21 @@ impl Permit {
     /// Take this before sending, to observe the result with.
     pub fn sent(&self) -> Sent {
         Sent(self.inspected.clone())
+    }
+
+    /// The same call, continued with the server's own `state` and with answers that were permitted for
+    /// that server. Answers for anyone else give nothing.
+    pub fn continued(mut self, answers: Option<Self>, state: Option<String>) -> Option<Self> {
+        let fits = |answers: &Self| {
+            answers.request().action == Action::Answer && answers.request().recipient == self.request().recipient
+        };
+        if !answers.as_ref().is_none_or(fits) {
+            return None;
+        }
+        let request = &mut Arc::make_mut(&mut self.inspected).request;
+        request.input_responses = answers.map(|answers| answers.into_request().body);
+        request.request_state = state;
+        Some(self)
     }
 
     /// Why it may go.

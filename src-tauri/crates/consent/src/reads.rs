@@ -58,6 +58,10 @@ impl Reads {
         self.insert(Reader::of(caller), Some(source), now);
     }
 
+    pub(crate) fn note_anything(&mut self, caller: &Caller, now: i64) {
+        self.insert(Reader::of(caller), None, now);
+    }
+
     fn insert(&mut self, reader: Reader, mut source: Option<Source>, now: i64) {
         let reads = self.by_reader.entry(reader.clone()).or_default();
         if !reads.contains_key(&source) {

@@ -24,6 +24,11 @@ impl Failure {
     pub fn new(message: impl Display) -> Self {
         Self::Failed { message: message.to_string() }
     }
+
+    /// Writing back what was read before a question would undo what the user has narrowed since.
+    pub(crate) fn outdated() -> Self {
+        Self::new("That changed while the pop-up was open. Look at it and try again.")
+    }
 }
 
 impl From<CallError> for Failure {

@@ -123,7 +123,7 @@ impl Host {
         match &approval {
             Some(approval) => core.store_grants(approval, new.into_iter().collect()).await?,
             None if rule == ClassRule::Allowed => return Ok(()),
-            None => core.store_rules(new.into_iter().collect()).await?,
+            None => new.into_iter().for_each(|rule| core.impose(rule)),
         }
         if rule != ClassRule::Allowed {
             replaced.extend(core.flows_of(id, &class));

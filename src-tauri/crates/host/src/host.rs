@@ -171,7 +171,7 @@ impl Host {
         ];
         self.0.asks.confirm("Start again with no approvals?".into(), details, "Start again").await?;
         let profile = self.0.profile.clone();
-        blocking(move || Vault::set_aside(&profile)).await?;
+        blocking(move || Vault::set_aside(&profile, crate::trust::is_damaged)).await?;
         self.retry_keychain().await
     }
 

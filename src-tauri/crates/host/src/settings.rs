@@ -55,7 +55,7 @@ impl Host {
         let approval =
             core.confirm_if(!losses.is_empty(), "Change these settings?".into(), losses, "Change").await?;
         if core.world().trust.preferences.settings != *old {
-            return Err(Failure::new("The settings changed meanwhile. Look at them and try again."));
+            return Err(Failure::outdated());
         }
         core.adjust(approval, |trust| trust.preferences.settings = settings.clone()).await?;
         core.prune_soon();

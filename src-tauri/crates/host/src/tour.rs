@@ -32,7 +32,7 @@ impl Host {
         let proposals = SAMPLES.iter().map(|(name, sample)| Ok(Entry::new(*name, transport(sample)?).into()));
         for fate in core.propose(proposals.collect::<Result<_, Failure>>()?).await? {
             match fate {
-                Fate::Added | Fate::Known => {}
+                Fate::Added(_) | Fate::Known(_) => {}
                 Fate::Declined => return Err(Failure::Declined),
                 Fate::Skipped(failure) | Fate::Unready(failure) => return Err(failure),
             }

@@ -1,13 +1,16 @@
 //! The same gate with nobody to ask: a policy says what may go.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use assent_consent::{Caller, Id, Policy};
+use assent_consent::{Caller, Id, Level, Policy, propose};
 use assent_store::servers::{Entry, Local, Transport};
 use assent_store::{Profile, Records, Vault};
+use serde_json::json;
 
 use crate::api::AppAccess;
 use crate::core::Mode;
+use crate::servers::{Item, Server};
 use crate::trust::App;
 use crate::{Failure, Host, launch};
 
@@ -58,8 +61,14 @@ impl Host {
         futures::future::join_all(listed.servers.iter().map(|server| core.start(&server.id))).await;
         let started = core.world();
         core.change(|state| {
-            started.servers.iter().for_each(|server| Arc::make_mut(&mut state.trust).pin(server, None))
+            started.servers.iter().for_each(|server| Arc::make_mut(&mut state.trust).pin(server, Some(&levels(server))))
         });
         Ok((host, Caller::App { id }))
     }
+}
+
+/// Nobody confirms a level here, so a description or an annotation can only make it stricter.
+fn levels(server: &Server) -> BTreeMap<String, Level> {
+    let by_name = |item: &Item| propose(&json!({ "name": item.name, "inputSchema": item.definition["inputSchema"] }));
+    server.withheld().map(|item| (item.name.clone(), propose(&item.definition).max(by_name(item)))).collect()
 }

@@ -16,6 +16,7 @@ use crate::{Failure, Host, now};
 /// Many apps give up after 60 seconds, progress or not.
 pub(crate) const HOLD_S: u32 = 45;
 const LONGEST_HOLD_S: u32 = 3_600;
+const TOKEN: &str = "ASSENT_TOKEN";
 const LONGEST_NAME: usize = 100;
 
 impl Host {
@@ -90,7 +91,7 @@ impl Host {
 
     fn launcher(&self, token: String) -> Result<Launcher, Failure> {
         let home = self.profile().home().map(|home| ("ASSENT_HOME".into(), home.display().to_string()));
-        let env = [("ASSENT_TOKEN".into(), token)].into_iter().chain(home).collect();
+        let env = [(TOKEN.into(), token)].into_iter().chain(home).collect();
         Ok(Launcher { command: cli_path()?, args: vec!["mcp".into()], env })
     }
 
@@ -111,6 +112,9 @@ impl Host {
         let gains = gains(&world, old, &new);
         let approval =
             core.confirm_if(!gains.is_empty(), format!("Give {} more?", old.name), gains, "Allow").await?;
+        if core.world().trust.apps.get(&id) != Some(old) {
+            return Err(Failure::outdated());
+        }
         let edit = |app: &mut App| *app = App { tokens: std::mem::take(&mut app.tokens), ..new.clone() };
         core.adjust(approval, |trust| _ = trust.apps.get_mut(&id).map(edit)).await
     }

@@ -102,10 +102,14 @@ impl Host {
         if !fates.is_empty() && fates.iter().all(|fate| matches!(fate, Fate::Declined)) {
             return Err(Failure::Declined);
         }
-        let moved =
-            list.servers.into_iter().zip(fates).filter(|(_, fate)| matches!(fate, Fate::Added | Fate::Known));
-        let moved: Vec<_> = moved.map(|(server, _)| server).collect();
-        let launch = launch(self.connect_app(app.name().into()).await?);
+        let launcher = self.connect_app(app.name().into()).await?;
+        let (caller, world) = (self.caller_for(&launcher.env[super::TOKEN]).await?, core.world());
+        let given: Vec<_> = world.servers_of(&caller)?.collect();
+        let moved = list.servers.into_iter().zip(fates).filter(|(server, fate)| {
+            let (Fate::Added(id) | Fate::Known(id)) = fate else { return false };
+            given.iter().any(|ours| ours.id == *id && (ours.clients.is_some() || !server.entry.enabled))
+        });
+        let (moved, launch): (Vec<_>, _) = (moved.map(|(server, _)| server).collect(), launch(launcher));
         on_machine(move |machine| {
             Plan::new(machine, app, &moved, &launch)?.apply(&core.profile, &key, now())
         })
@@ -172,8 +176,8 @@ impl Core {
         let mut imported = Imported::default();
         for (name, fate) in names.into_iter().zip(&fates) {
             match fate {
-                Fate::Added => imported.added.push(name),
-                Fate::Known => imported.known.push(name),
+                Fate::Added(_) => imported.added.push(name),
+                Fate::Known(_) => imported.known.push(name),
                 Fate::Declined => imported.declined.push(name),
                 Fate::Skipped(reason) => imported.skipped.push(format!("{name}: {reason}")),
                 Fate::Unready(reason) => {

@@ -17,8 +17,8 @@ use crate::{Failure, Host, now};
 #[derive(Clone)]
 pub struct PopUp {
     host: Host,
-    /// A second key press waits for the first, and then finds its question gone.
-    answering: Arc<Mutex<()>>,
+    /// Held while an answer's grants are stored. An answer that stores nothing never waits for the keychain.
+    storing: Arc<Mutex<()>>,
 }
 
 fn gone() -> Failure {
@@ -27,7 +27,7 @@ fn gone() -> Failure {
 
 impl PopUp {
     pub(crate) fn new(host: Host) -> Self {
-        Self { host, answering: Arc::default() }
+        Self { host, storing: Arc::default() }
     }
 
     /// The question to show, if any waits.
@@ -45,7 +45,6 @@ impl PopUp {
 
     /// Answers the question with this id. On a failure the question stays.
     pub async fn answer(&self, id: u64, answer: Answer) -> Result<(), Failure> {
-        let _answering = self.answering.lock().await;
         let asks = &self.host.0.asks;
         let grants = match &asks.lock().front().filter(|head| head.id == id).ok_or_else(gone)?.subject {
             Subject::Send { question, .. } => {
@@ -57,6 +56,8 @@ impl PopUp {
         };
         let granted = !grants.is_empty();
         if granted {
+            let busy = |_| Failure::new("Your answer waits for the keychain. Unlock it if it asks.");
+            let _storing = self.storing.try_lock().map_err(busy)?;
             self.core()?.store_grants(&Approval(()), grants).await?;
         }
 

@@ -10,10 +10,12 @@ use tokio::sync::{broadcast, oneshot};
 
 use super::Approval;
 use crate::api::{Answer, Ask};
-use crate::{Event, Failure, Topic, now};
+use crate::{Event, Failure, Topic, client, now};
 
-/// Questions that one caller may have waiting. Those of no caller, such as reviews, count as one caller's.
+/// Questions that one caller or server may have waiting. Assent's own, such as reviews, count as one more's.
 const MOST_PER_CALLER: usize = 64;
+/// The bytes of requests and results that they may hold together.
+const MOST_BYTES_PER_CALLER: usize = 256 << 20;
 
 /// A question only ever joins at the back, so a flood cannot bury the one being read.
 pub(crate) struct Asks {
@@ -26,6 +28,7 @@ pub(crate) struct Asks {
 
 pub(super) struct Waiting {
     ticket: u64,
+    bytes: usize,
     /// What the pop-up knows it by. It is replaced when the content changes.
     pub id: u64,
     pub subject: Subject,
@@ -100,10 +103,15 @@ impl Asks {
     pub fn reconsider(&self, engine: &Engine) {
         let mut queue = self.queue.lock();
         let mut changed = false;
-        for Waiting { ticket, mut id, subject } in std::mem::take(&mut *queue) {
-            let Subject::Send { question, held_until, settle } = subject else {
-                queue.push_back(Waiting { ticket, id, subject });
-                continue;
+        for Waiting { ticket, bytes, mut id, subject } in std::mem::take(&mut *queue) {
+            // Inspecting a large one again would stall every call. Its answer is judged afresh in any case.
+            let is_slow = |question: &Question| bytes > client::LARGE && engine.must_inspect_again(question);
+            let (question, held_until, settle) = match subject {
+                Subject::Send { question, held_until, settle } if !is_slow(&question) => (question, held_until, settle),
+                subject => {
+                    queue.push_back(Waiting { ticket, bytes, id, subject });
+                    continue;
+                }
             };
             let shown = (question.missing().to_vec(), question.choices());
             match engine.reconsider(question, now()) {
@@ -113,6 +121,7 @@ impl Asks {
                     }
                     queue.push_back(Waiting {
                         ticket,
+                        bytes,
                         id,
                         subject: Subject::Send { question, held_until, settle },
                     });
@@ -138,14 +147,18 @@ impl Asks {
         let (sender, receiver) = oneshot::channel();
         let subject = subject(sender);
         let mut queue = self.queue.lock();
-        if queue.iter().filter(|other| other.subject.caller() == subject.caller()).count() >= MOST_PER_CALLER
-        {
+        let own: Vec<_> = queue.iter().filter(|other| other.subject.asker() == subject.asker()).collect();
+        let bytes = subject.bytes();
+        let held: usize = own.iter().map(|other| other.bytes).sum();
+        if own.len() >= MOST_PER_CALLER || held + bytes > MOST_BYTES_PER_CALLER {
             return Err(Failure::new(format!(
-                "{MOST_PER_CALLER} requests already wait for the user in Assent. Try again once they are answered."
+                "Assent holds at most {MOST_PER_CALLER} requests or {} MB for the user's answer. \
+                 Try again once those that wait are answered.",
+                MOST_BYTES_PER_CALLER >> 20
             )));
         }
         let number = self.new_id();
-        queue.push_back(Waiting { ticket: number, id: number, subject });
+        queue.push_back(Waiting { ticket: number, bytes, id: number, subject });
         self.announce();
         Ok(Ticket { asks: self.clone(), number, receiver, answer: None })
     }
@@ -165,15 +178,34 @@ impl Asks {
 }
 
 impl Subject {
-    fn caller(&self) -> Option<&Caller> {
+    /// The caller, or the name of the server, whose limits it counts against.
+    fn asker(&self) -> (Option<&Caller>, Option<&str>) {
         match self {
-            Self::Send { question, .. } => Some(&question.request().caller),
-            Self::Other { .. } => None,
+            Self::Send { question, .. } => (Some(&question.request().caller), None),
+            Self::Other { ask: Ask::Form { server, .. } | Ask::Link { server, .. }, .. } => (None, Some(&server.name)),
+            Self::Other { .. } => (None, None),
         }
+    }
+
+    fn bytes(&self) -> usize {
+        let Self::Send { question, .. } = self else { return 0 };
+        let mut left = usize::MAX;
+        client::weighs_more(&question.request().body, &mut left);
+        usize::MAX - left
     }
 }
 
 impl<T> Ticket<T> {
+    /// Says when the caller that now waits will be told to call again.
+    pub fn hold_until(&self, time: Option<i64>) {
+        let mut queue = self.asks.queue.lock();
+        let waiting = queue.iter_mut().find(|waiting| waiting.ticket == self.number);
+        if let Some(Waiting { subject: Subject::Send { held_until, .. }, .. }) = waiting {
+            *held_until = time;
+            self.asks.announce();
+        }
+    }
+
     /// Waits for the answer. Cancel-safe.
     pub async fn answer(&mut self) -> Option<T> {
         match self.answer.take() {

@@ -47,6 +47,8 @@ pub(crate) struct Core {
     pub activity: Activity,
     pub gate: Gate,
     pub reviews: Reviews,
+    /// Held while the server list and the approvals change together, so that neither is read in between.
+    pub listing: tokio::sync::Mutex<()>,
     key: [u8; 32],
     events: broadcast::Sender<Event>,
     pub keeper: Keeper,
@@ -98,6 +100,7 @@ impl Core {
                 events,
                 gate: Gate::default(),
                 reviews: Reviews::default(),
+                listing: tokio::sync::Mutex::default(),
                 world: RwLock::default(),
                 narrowed: AtomicI64::new(0),
                 problems: Mutex::default(),
@@ -191,13 +194,12 @@ impl Core {
         self.narrow(rules, |_| {}).await
     }
 
-    /// Stores "never" and "hide" rules, which need no approval.
-    pub async fn store_rules(&self, rules: Vec<Grant>) -> Result<(), Failure> {
-        let rules: Vec<_> = rules.into_iter().filter(|rule| rule.effect != Effect::Allow).collect();
-        self.keeper.turn().await.commit(&self.world().trust, &rules).await?;
-        self.put_in_force(rules);
-        self.asks.reconsider(&self.engine);
-        Ok(())
+    /// Puts a "never" or "hide" rule in force at once, which needs no approval. The next change stores it.
+    pub fn impose(&self, rule: Grant) {
+        if rule.effect != Effect::Allow {
+            self.keeper.impose(&rule);
+            self.put_in_force(vec![rule]);
+        }
     }
 
     fn put_in_force(&self, grants: Vec<Grant>) {

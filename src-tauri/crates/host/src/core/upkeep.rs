@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
-use assent_consent::{Policy, PolicyError};
+use assent_consent::{Caller, Policy, PolicyError};
 use assent_store::file;
 use parking_lot::Mutex;
 use tokio::time::MissedTickBehavior;
@@ -127,7 +127,12 @@ impl Core {
         let Some(key) = self.sealing_key() else { return };
         match file::read_sealed(&self.reads_file(), &key, READS_FORMAT) {
             Ok(reads) => reads.into_iter().for_each(|reads| self.engine.load_reads(reads)),
-            Err(error) => tracing::warn!(%error, "what callers read before the restart is not known"),
+            Err(error) => {
+                tracing::warn!(%error, "what callers read before the restart is not known");
+                let apps: Vec<_> = self.state.lock().trust.apps.keys().cloned().collect();
+                let callers = apps.into_iter().map(|id| Caller::App { id }).chain([Caller::Person]);
+                return callers.for_each(|caller| self.engine.assume_read(&caller, now()));
+            }
         }
         self.upkeep.saved_reads.store(self.engine.reads_revision(), Ordering::SeqCst);
     }

@@ -1,9 +1,8 @@
 //! Waits for the pop-up, and keeps the question for a retry when an app cannot wait any longer.
 
-use std::collections::HashSet;
 use std::time::Instant;
 
-use assent_consent::{Action, Caller, Digest, Need, Permit, Question, Sent, Verdict};
+use assent_consent::{Action, Caller, Digest, Permit, Question, Sent, Verdict};
 use assent_store::activity::{Decision, Record};
 use parking_lot::Mutex;
 
@@ -34,17 +33,27 @@ pub(super) enum Stage {
 pub(super) struct Asked {
     /// Of the request as it arrived.
     digest: Option<Digest>,
-    /// The needs that the user allowed for this call.
-    pub allowed: HashSet<Need>,
-    /// The server asked to continue a call that was permitted, so `allowed` is not asked about again.
-    pub continuing: bool,
+    /// The call is a retry that came for a kept result.
+    collects: bool,
     /// For a chat: the request that was permitted.
     pub sent: Option<super::chats::Stub>,
 }
 
 /// Questions whose callers were told to call again.
 #[derive(Default)]
-pub(super) struct Held(Mutex<Vec<Kept>>);
+pub(super) struct Held {
+    kept: Mutex<Vec<Kept>>,
+    /// The calls whose kept result a retry is waiting for, so that a further retry does not run them again.
+    collecting: Mutex<Vec<(Caller, Digest)>>,
+}
+
+struct Collecting<'a>(&'a Held, Digest);
+
+impl Drop for Collecting<'_> {
+    fn drop(&mut self) {
+        self.0.collecting.lock().retain(|(_, digest)| *digest != self.1);
+    }
+}
 
 struct Kept {
     caller: Caller,
@@ -61,13 +70,14 @@ pub(super) struct Waiting {
 
 impl Held {
     pub fn any_of(&self, caller: &Caller) -> bool {
-        self.0.lock().iter().any(|kept| kept.caller == *caller)
+        self.kept.lock().iter().any(|kept| kept.caller == *caller)
+            || self.collecting.lock().iter().any(|(collector, _)| collector == caller)
     }
 
     /// An answer from the future, after the clock was set back, is dropped too.
     pub fn sweep(&self) {
         let is_fresh = |settled: &Settled| (0..KEPT_MS).contains(&(now() - settled.at));
-        self.0.lock().retain_mut(|kept| kept.waiting.ticket.peek().is_none_or(is_fresh));
+        self.kept.lock().retain_mut(|kept| kept.waiting.ticket.peek().is_none_or(is_fresh));
     }
 }
 
@@ -100,21 +110,8 @@ impl Passage {
                 }
                 Verdict::Ask(question) => question,
             };
-            verdict = if self.is_continuation(&question, stage) {
-                self.core.engine.allow(question, now())
-            } else {
-                self.wait(self.queue(question, row, stage)?, stage).await?
-            };
+            verdict = self.wait(self.queue(question, row, stage)?, stage).await?;
         }
-    }
-
-    fn is_continuation(&self, question: &Question, stage: &Stage) -> bool {
-        let asked = self.asked.lock();
-        let is_request = !matches!(question.request().action, Action::Deliver { .. } | Action::Answer);
-        asked.continuing
-            && is_request
-            && !matches!(stage, Stage::Result { .. })
-            && question.missing().iter().all(|need| asked.allowed.contains(need))
     }
 
     fn queue(&self, question: Question, row: Record, stage: &Stage) -> Result<Waiting, CallError> {
@@ -126,12 +123,10 @@ impl Passage {
             self.core.note(row, Decision::Refused, Some("A completion never asks.".into()));
             return Err(CallError::Denied("This completion would share something new.".into()));
         }
-        let deadline = self.deadline_for(stage);
-        if deadline.is_some() {
+        let held_until = self.held_until(stage);
+        if held_until.is_some() {
             self.asked.lock().digest.get_or_insert_with(|| self.core.engine.digest(call));
         }
-        let held_until =
-            deadline.map(|at| now() + at.saturating_duration_since(Instant::now()).as_millis() as i64);
         match self.core.asks.send(question, held_until) {
             Ok(ticket) => Ok(Waiting { ticket, row }),
             Err(failure) => {
@@ -150,6 +145,10 @@ impl Passage {
         self.deadline.filter(|_| !matches!(stage, Stage::Aside))
     }
 
+    fn held_until(&self, stage: &Stage) -> Option<i64> {
+        self.deadline_for(stage).map(|at| now() + at.saturating_duration_since(Instant::now()).as_millis() as i64)
+    }
+
     async fn wait(&self, mut waiting: Waiting, stage: &Stage) -> Result<Verdict, CallError> {
         let held = async {
             match self.deadline_for(stage) {
@@ -160,7 +159,12 @@ impl Passage {
         let settled = tokio::select! {
             biased;
             () = self.context.cancel.cancelled() => {
-                self.core.note(waiting.row, Decision::Cancelled, None);
+                // The caller was promised that a kept result waits for it, whichever retry comes for it.
+                if self.asked.lock().collects {
+                    self.keep(waiting, stage);
+                } else {
+                    self.core.note(waiting.row, Decision::Cancelled, None);
+                }
                 return Err(CallError::Cancelled);
             }
             settled = waiting.ticket.answer() => settled.ok_or_else(internal_fault)?,
@@ -172,7 +176,6 @@ impl Passage {
             Outcome::Allowed(question) => (question, false),
             Outcome::Without(question) => (question, true),
         };
-        self.asked.lock().allowed.extend(question.missing().iter().cloned());
         let large = client::is_large(&question.request().body);
         let act = if without { assent_consent::Engine::allow_without } else { assent_consent::Engine::allow };
         self.weigh(large, move |engine| act(engine, question, now())).await
@@ -181,7 +184,7 @@ impl Passage {
     fn keep(&self, waiting: Waiting, stage: &Stage) -> CallError {
         self.core.note(waiting.row.clone(), Decision::Pending, None);
         let Some(digest) = self.asked.lock().digest.clone() else { return internal_fault().into() };
-        self.core.gate.held.0.lock().push(Kept {
+        self.core.gate.held.kept.lock().push(Kept {
             caller: self.caller.clone(),
             digest,
             stage: stage.clone(),
@@ -190,7 +193,8 @@ impl Passage {
         CallError::Pending(match stage {
             Stage::Result { .. } => {
                 "The call ran, and the user's approval of its result is pending in Assent. \
-                Call again with exactly the same arguments to collect it. It will not run twice."
+                Call again with exactly the same arguments to collect it, which does not run it again. \
+                It is kept for ten minutes after the user's answer."
                     .into()
             }
             _ => "The user's approval is pending in Assent, and nothing was sent. \
@@ -200,14 +204,18 @@ impl Passage {
     }
 
     /// The question that an identical call of this caller left behind. It serves this one retry.
-    pub fn pick_up(&self, digest: Digest) -> Option<(Stage, Waiting)> {
+    pub fn pick_up(&self, digest: Digest) -> Result<Option<(Stage, Waiting)>, CallError> {
         let held = &self.core.gate.held;
         held.sweep();
-        let mut held = held.0.lock();
-        let position = held.iter().position(|kept| kept.digest == digest)?;
+        if held.collecting.lock().iter().any(|(_, collected)| *collected == digest) {
+            return Err(CallError::Pending("The call ran, and an identical call is waiting for its result.".into()));
+        }
+        let kept = held.kept.lock().extract_if(.., |kept| kept.digest == digest).next();
         self.asked.lock().digest = Some(digest);
-        let Kept { stage, waiting, .. } = held.remove(position);
-        Some((stage, waiting))
+        Ok(kept.map(|Kept { stage, waiting, .. }| {
+            waiting.ticket.hold_until(self.held_until(&stage));
+            (stage, waiting)
+        }))
     }
 
     /// Goes on waiting for the answer about a request. `fresh` is the verdict on the retry itself.
@@ -223,6 +231,10 @@ impl Passage {
 
     /// Hands over a kept result, without running the call again.
     pub async fn collect(&self, stage: Stage, mut waiting: Waiting) -> Result<Reply, CallError> {
+        let (held, digest) = (&self.core.gate.held, self.asked.lock().digest.clone().ok_or_else(internal_fault)?);
+        held.collecting.lock().push((self.caller.clone(), digest.clone()));
+        let _collecting = Collecting(held, digest);
+        self.asked.lock().collects = true;
         let is_outdated = self.is_outdated(&mut waiting);
         let verdict = match self.wait(waiting, &stage).await? {
             Verdict::Permit(permit) if is_outdated => self.judge(permit.into_request()).await?,

@@ -22,7 +22,7 @@ pub use self::offer::Offer;
 use self::passage::Passage;
 pub(crate) use self::route::Routed;
 use crate::core::Core;
-use crate::{Call, CallError, Context, Failure, Host, Reply};
+use crate::{Call, CallError, Context, Failure, Host, Reply, Resume};
 
 /// What the gate remembers from one call to the next.
 #[derive(Default)]
@@ -79,9 +79,10 @@ impl Core {
         context: &Context,
         arrived: Instant,
     ) -> Result<Reply, CallError> {
-        let request =
-            Request::new(caller.clone(), Recipient::Server { id: target.server.id.clone() }, action, body);
-        Passage::new(self, caller, context, arrived)?.call(target, request, resume).await
+        let recipient = Recipient::Server { id: target.server.id.clone() };
+ let Resume { input_responses, request_state } = resume;
+ let request = Request { caller: caller.clone(), recipient, action, body, input_responses, request_state };
+        Passage::new(self, caller, context, arrived)?.call(target, request).await
     }
 
     /// Judges text on its way to an app or a model that is no result of a call.

@@ -38,8 +38,12 @@ impl Host {
     pub async fn offer(&self, caller: &Caller) -> Result<Arc<Offer>, CallError> {
         let core = self.core().await?;
         let world = core.world();
-        // Only a lost catalogue leaves pins without definitions.
-        for server in world.servers_of(caller)?.filter(|server| server.catalogue.era.is_none()) {
+        // A catalogue that was lost, or stored while its server listed nothing, is fetched once more.
+        let is_lost = |server: &&Arc<Server>| {
+            let has_pins = server.approved.as_ref().is_some_and(|approved| !approved.pins.is_empty());
+            server.catalogue.era.is_none() || (has_pins && server.catalogue.items.is_empty())
+        };
+        for server in world.servers_of(caller)?.filter(is_lost) {
             if server.clients.as_ref().is_some_and(|clients| clients.instances().is_empty()) {
                 let (core, id) = (core.clone(), server.id.clone());
                 tokio::spawn(async move { core.start(&id).await.is_ok() });

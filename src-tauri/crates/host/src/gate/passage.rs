@@ -17,7 +17,7 @@ use crate::client::{self, ClientError};
 use crate::core::Core;
 use crate::failure::{blocking, internal_fault};
 use crate::servers::Server;
-use crate::{CallError, Context, Reply, Resume, now};
+use crate::{CallError, Context, Reply, now};
 
 /// How often a call may find that its server's lists changed just before it was sent.
 const MOST_RECHECKS: usize = 8;
@@ -47,15 +47,12 @@ impl Passage {
     }
 
     /// Judges the request, sends it, and judges what comes back.
-    pub async fn call(
-        self: &Arc<Self>,
-        target: Target,
-        mut request: Request,
-        resume: Resume,
-    ) -> Result<Reply, CallError> {
-        self.resume(&mut request, resume)?;
+    pub async fn call(self: &Arc<Self>, target: Target, request: Request) -> Result<Reply, CallError> {
         let large =
             client::is_large(&request.body) || request.input_responses.as_ref().is_some_and(client::is_large);
+        if request.request_state.is_some() {
+            return Box::pin(self.resume(target, request, large)).await;
+        }
         let is_retry = self.core.gate.held.any_of(&self.caller);
         let (verdict, digest) = self
             .weigh(large, move |engine| {
@@ -65,13 +62,18 @@ impl Passage {
             })
             .await?;
 
-        let permit = match digest.and_then(|digest| self.pick_up(digest)) {
+        let permit = match digest.map(|digest| self.pick_up(digest)).transpose()?.flatten() {
             Some((stage @ Stage::Result { .. }, ticket)) => {
                 return Box::pin(self.collect(stage, ticket)).await;
             }
             Some((stage, ticket)) => Box::pin(self.wait_again(verdict, &stage, ticket)).await?,
             None => self.settle(verdict, &Stage::Request).await?,
         };
+        self.carry_out(target, permit, large).await
+    }
+
+    /// Sends a permitted call, and judges what comes back.
+    pub async fn carry_out(self: &Arc<Self>, target: Target, permit: Permit, large: bool) -> Result<Reply, CallError> {
         self.note_sent(&permit);
         let mut notes: Vec<_> = permit.left_out().into_iter().collect();
         let sent = permit.sent();
@@ -173,6 +175,7 @@ impl Passage {
         let unsent = |reason: String| ClientError::Failed { reason, may_have_run: false };
         let (sender, mut reports) = self.context.progress.as_ref().map(|_| mpsc::channel(16)).unzip();
         let input = Arc::new(Asker { passage: self.clone(), server: target.server.id.clone() });
+        let narrowed = self.core.narrowed();
         for _ in 0..MOST_RECHECKS {
             // The user may have taken long to answer, and a server may take long to start.
             let instance = self.instance(&target.server.id).map_err(|error| unsent(error.to_string()))?;
@@ -187,6 +190,9 @@ impl Passage {
             }
 
             let sent = permit.sent();
+            if self.core.narrowed() != narrowed && !matches!(self.core.engine.recheck(&sent, now()), Verdict::Permit(_)) {
+                return Err(unsent("The user took back what allowed this while the server was starting.".into()));
+            }
             let (cancel, progress) = (self.context.cancel.clone(), sender.clone());
             let mut answer = std::pin::pin!(
                 instance.client.send(permit, client::Call { epoch, cancel, progress, input: input.clone() })

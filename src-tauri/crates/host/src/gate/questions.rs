@@ -1,10 +1,10 @@
 //! What a server asks back during a call, and who answers it.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use assent_consent::{Action, Digest, Id, Need, Permit, Recipient, Request, Sent, Verdict};
+use assent_consent::{Action, Id, Permit, Recipient, Request, Sent, Verdict};
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 use url::Url;
@@ -13,7 +13,8 @@ use super::hold::Stage;
 use super::passage::Passage;
 use super::route::Target;
 use crate::api::{Answer, Ask};
-use crate::{CallError, Event, Questions, Resume, client, now};
+use crate::failure::internal_fault;
+use crate::{CallError, Event, Questions, Reply, client, now};
 
 /// How often a server may ask to continue one call.
 const MOST_ROUNDS: usize = 32;
@@ -29,12 +30,7 @@ pub(super) struct Continuations(Mutex<VecDeque<Continuation>>);
 
 struct Continuation {
     token: String,
-    /// Of the request without answers, which includes its caller and its server.
-    call: Digest,
     state: Option<String>,
-    /// What the user allowed for the call. It serves one continuation.
-    allowed: Option<HashSet<Need>>,
-    /// The request as it was permitted, which may lack parts that the app sent.
     sent: Sent,
     issued: Instant,
 }
@@ -46,30 +42,44 @@ impl Continuations {
 }
 
 impl Passage {
-    /// Makes `request` the continuation that `resume` asks for.
-    pub fn resume(&self, request: &mut Request, resume: Resume) -> Result<(), CallError> {
-        if let Some(token) = resume.request_state {
-            let mut continuations = self.core.gate.continuations.0.lock();
-            let issued = continuations.iter_mut().find(|issued| {
-                let first = issued.sent.request();
-                issued.token == token
-                    && (&first.caller, &first.recipient, &first.action)
-                        == (&request.caller, &request.recipient, &request.action)
-            });
-            let unknown = || {
-                CallError::Invalid("The requestState was not issued for this call, or has expired.".into())
-            };
-            let issued = issued.ok_or_else(unknown)?;
-            if issued.call == self.core.engine.digest(request)
-                && let Some(allowed) = issued.allowed.take()
-            {
-                let mut asked = self.asked.lock();
-                (asked.allowed, asked.continuing) = (allowed, true);
-            }
-            request.request_state = issued.state.clone();
+    /// Continues the call that `request` holds a token for. What goes is the call as it was permitted, whatever
+    /// arguments the app repeats, and a token serves once.
+    pub async fn resume(self: &Arc<Self>, target: Target, request: Request, large: bool) -> Result<Reply, CallError> {
+        let (request, digest) = self.weigh(large, |engine| {
+            let digest = engine.digest(&request);
+            (request, digest)
+        }).await?;
+        if let Some((stage, waiting)) = self.pick_up(digest)? {
+            return self.collect(stage, waiting).await;
         }
-        request.input_responses = resume.input_responses;
-        Ok(())
+        let Request { caller, recipient, action, input_responses, request_state: token, .. } = request;
+        let is_ours = |issued: &Continuation| {
+            let first = issued.sent.request();
+            Some(&issued.token) == token.as_ref() && (&first.caller, &first.recipient, &first.action) == (&caller, &recipient, &action)
+        };
+        let unknown = || CallError::Invalid("The requestState was not issued for this call, or has been used.".into());
+        let continuations = &self.core.gate.continuations.0;
+        continuations.lock().iter().any(is_ours).then_some(()).ok_or_else(unknown)?;
+        let answers = match input_responses {
+            Some(answers) => Some(self.permit_answers(&target.server.id, answers, false).await?),
+            None => None,
+        };
+        let issued = {
+            let mut continuations = continuations.lock();
+            continuations.iter().position(is_ours).and_then(|position| continuations.remove(position))
+        };
+        let Continuation { sent, state, .. } = issued.ok_or_else(unknown)?;
+        let permit = self.continued(&sent, answers, state).await?;
+        self.carry_out(target, permit, large).await
+    }
+
+    /// The call is held against the rules again, and its answers were judged by themselves.
+    async fn continued(&self, sent: &Sent, answers: Option<Permit>, state: Option<String>) -> Result<Permit, CallError> {
+        let (sent, large) = (sent.clone(), client::is_large(&sent.request().body));
+        let verdict = self.weigh(large, move |engine| engine.recheck(&sent, now())).await?;
+        let permit = self.settle(verdict, &Stage::Aside).await?;
+        answers.iter().try_for_each(|answers| self.core.record(answers).map(drop))?;
+        Ok(permit.continued(answers, state).ok_or_else(internal_fault)?)
     }
 
     /// Follows an `input_required` result to the end of the call, or gives it to an app that answers for itself.
@@ -79,15 +89,6 @@ impl Passage {
         sent: &Sent,
         mut answer: Answered,
     ) -> Result<Result<Answered, Permit>, CallError> {
-        let first = sent.request();
-        let bare = || {
-            Request::new(
-                first.caller.clone(),
-                first.recipient.clone(),
-                first.action.clone(),
-                first.body.clone(),
-            )
-        };
         for _ in 0..MOST_ROUNDS {
             let result = match answer {
                 Ok(result) if result["resultType"] == "input_required" => result,
@@ -98,9 +99,7 @@ impl Passage {
             if let Questions::Returned { capability } = &self.context.questions
                 && questions.values().all(|question| can_show(capability, &question["params"]))
             {
-                return Ok(Err(self
-                    .hand_back(sent, self.core.engine.digest(&bare()), questions, state)
-                    .await?));
+                return Ok(Err(self.hand_back(sent, questions, state).await?));
             }
 
             let (mut responses, mut by_person) = (Map::new(), true);
@@ -109,11 +108,12 @@ impl Passage {
                 responses.insert(key, response);
                 by_person &= typed;
             }
-            let input_responses = (!responses.is_empty()).then_some(responses.into());
-            self.asked.lock().continuing = true;
-            let permit =
-                self.permit(Request { input_responses, request_state: state, ..bare() }, by_person).await?;
-            answer = self.send(target, permit).await?;
+            let answers = if responses.is_empty() {
+                None
+            } else {
+                Some(self.permit_answers(&target.server.id, responses.into(), by_person).await?)
+            };
+            answer = self.send(target, self.continued(sent, answers, state).await?).await?;
         }
         Err(CallError::Failed(format!(
             "{} asked to continue more than {MOST_ROUNDS} times.",
@@ -124,7 +124,6 @@ impl Passage {
     async fn hand_back(
         &self,
         sent: &Sent,
-        call: Digest,
         questions: Map<String, Value>,
         state: Option<String>,
     ) -> Result<Permit, CallError> {
@@ -136,24 +135,17 @@ impl Passage {
             result["inputRequests"] = questions.into();
         }
         let permit = self.deliver(Some(sent.request().recipient.id().clone()), result).await?;
-        let allowed = Some(std::mem::take(&mut self.asked.lock().allowed));
         let mut continuations = self.core.gate.continuations.0.lock();
         if continuations.len() == MOST_CONTINUATIONS {
             continuations.pop_front();
         }
-        continuations.push_back(Continuation {
-            token,
-            call,
-            state,
-            allowed,
-            sent: sent.clone(),
-            issued: Instant::now(),
-        });
+        continuations.push_back(Continuation { token, state, sent: sent.clone(), issued: Instant::now() });
         Ok(permit)
     }
 
     /// What the person has just typed for this very server is not asked about again. Rules still refuse it.
-    async fn permit(&self, request: Request, by_person: bool) -> Result<Permit, CallError> {
+    async fn permit_answers(&self, server: &Id, answers: Value, by_person: bool) -> Result<Permit, CallError> {
+        let request = Request::new(self.caller.clone(), Recipient::Server { id: server.clone() }, Action::Answer, answers);
         let verdict = match self.judge(request).await? {
             Verdict::Ask(question) if by_person => self.core.engine.allow(question, now()),
             verdict => verdict,
@@ -236,13 +228,7 @@ impl client::Input for Asker {
             Ok((answer, _)) if answer["action"] == "decline" => return client::Reply::Decline,
             _ => return client::Reply::Cancel,
         };
-        let request = Request::new(
-            passage.caller.clone(),
-            Recipient::Server { id: server.clone() },
-            Action::Answer,
-            answer,
-        );
-        match passage.permit(request, by_person).await {
+        match passage.permit_answers(server, answer, by_person).await {
             Ok(permit) if passage.core.record(&permit).is_ok() => client::Reply::Accept(permit),
             _ => client::Reply::Decline,
         }

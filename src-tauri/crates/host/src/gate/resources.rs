@@ -61,34 +61,25 @@ impl Named {
 }
 
 impl Host {
-    /// Every resource and template of the caller's servers, as `{resources, resourceTemplates}`.
-    pub async fn resources(&self, caller: &Caller, context: &Context) -> Result<Permit, CallError> {
+    /// The `resources` or the `resourceTemplates` of all the caller's servers, under that `member`.
+    pub async fn resources(&self, caller: &Caller, member: &str, context: &Context) -> Result<Permit, CallError> {
         let core = self.core().await?;
         core.world().admit(caller)?;
-        let (mut all, mut seen) = (ResourceLists::default(), HashSet::new());
+        let (mut all, mut seen, mut from) = (Vec::new(), HashSet::new(), Vec::new());
         for (server, lists) in core.list_all(caller).await? {
-            let lists = [
-                (lists.resources, "uri", &mut all.resources),
-                (lists.templates, "uriTemplate", &mut all.templates),
-            ];
-            for (items, key, into) in lists {
-                into.extend(items.into_iter().filter_map(|mut item| {
-                    let uri = item.get(key)?.as_str()?.to_owned();
-                    if uri.starts_with(QUALIFIED) || !seen.insert(uri.clone()) {
-                        item[key] = format!("{QUALIFIED}{}/{uri}", server.id).into();
-                    }
-                    keep_safe_icons(&server, &mut item);
-                    Some(item)
-                }));
-            }
+            let (items, key) = if member == "resources" { (lists.resources, "uri") } else { (lists.templates, "uriTemplate") };
+            from.extend(items.first().map(|_| server.id.clone()));
+            all.extend(items.into_iter().filter_map(|mut item| {
+                let uri = item.get(key)?.as_str()?.to_owned();
+                if uri.starts_with(QUALIFIED) || !seen.insert(uri.clone()) {
+                    item[key] = Self::qualified_uri(&server.id, &uri).into();
+                }
+                keep_safe_icons(&server, &mut item);
+                Some(item)
+            }));
         }
-        core.deliver(
-            caller,
-            None,
-            json!({ "resources": all.resources, "resourceTemplates": all.templates }),
-            context,
-        )
-        .await
+        let only = from.pop().filter(|_| from.is_empty());
+        core.deliver(caller, only, json!({ member: all }), context).await
     }
 
     /// One server's resources and templates.

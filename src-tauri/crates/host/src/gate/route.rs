@@ -56,8 +56,8 @@ fn unknown(kind: ItemKind) -> CallError {
 
 impl Core {
     pub(super) async fn route(self: &Arc<Self>, caller: &Caller, call: Call) -> Result<Routed, CallError> {
-        let named = |kind, offered: &str, arguments| {
-            let (server, name) = self.named(caller, kind, offered)?;
+        let named = async |kind, offered: &str, arguments| {
+            let (server, name) = self.named(caller, kind, offered).await?;
             Routed::item(server, kind, name, arguments)
         };
         let located = async |action, uri: &str| {
@@ -66,17 +66,17 @@ impl Core {
         };
         Ok(match call {
             Call::Tool { name, arguments, resume } => {
-                Routed { resume, ..named(ItemKind::Tool, &name, arguments)? }
+                Routed { resume, ..named(ItemKind::Tool, &name, arguments).await? }
             }
             Call::Prompt { name, arguments, resume } => {
-                Routed { resume, ..named(ItemKind::Prompt, &name, arguments)? }
+                Routed { resume, ..named(ItemKind::Prompt, &name, arguments).await? }
             }
             Call::Read { uri, resume } => Routed { resume, ..located(Action::Read, &uri).await? },
             Call::Subscribe { uri } => located(Action::Subscribe, &uri).await?,
             Call::Complete { reference, argument, context } => {
                 let (server, reference) = match (reference["name"].as_str(), reference["uri"].as_str()) {
                     (Some(name), _) if reference["type"] == "ref/prompt" => {
-                        let (server, name) = self.named(caller, ItemKind::Prompt, name)?;
+                        let (server, name) = self.named(caller, ItemKind::Prompt, name).await?;
                         (server, json!({ "type": "ref/prompt", "name": name }))
                     }
                     (_, Some(uri)) => {
@@ -93,7 +93,7 @@ impl Core {
         })
     }
 
-    fn named(
+    async fn named(
         self: &Arc<Self>,
         caller: &Caller,
         kind: ItemKind,
@@ -107,13 +107,26 @@ impl Core {
         }
         server.clients()?;
         if *is_withheld {
-            self.offer_review(&server.id);
-            let server = &server.entry.name;
-            return Err(CallError::Denied(format!(
-                "Assent sent nothing. {server} has changed or dropped {name} since the user approved it. \
-                 The user can review that in Assent."
-            )));
+            Box::pin(self.look_again(server, kind, name)).await?;
         }
         Ok((server.clone(), name.clone()))
+    }
+
+    /// The stored list may be from a bad moment of the server's, so it is asked again before a call is refused.
+    async fn look_again(self: &Arc<Self>, server: &Server, kind: ItemKind, name: &str) -> Result<(), CallError> {
+        self.start(&server.id).await.map_err(|_| {
+            CallError::Failed(format!("{} did not start. The user can see why in Assent.", server.entry.name))
+        })?;
+        let world = self.world();
+        let server = world.server(&server.id)?;
+        if server.pinned(kind).any(|(item, _)| item.name == name) {
+            return Ok(());
+        }
+        self.offer_review(&server.id);
+        let what = match server.catalogue.item(kind, name) {
+            Some(_) => format!("has changed {name}, and the user must review that in Assent first"),
+            None => format!("no longer offers {name}"),
+        };
+        Err(CallError::Denied(format!("Assent sent nothing. {} {what}.", server.entry.name)))
     }
 }

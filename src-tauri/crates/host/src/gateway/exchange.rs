@@ -108,7 +108,7 @@ impl Exchange {
                 self.complete(json!({ "prompts": offer.prompts }), Shape::Cacheable).await;
             }
             Method::ListResources(key) => {
-                let permit = app.host.resources(caller, &self.context()).await?;
+                let permit = app.host.resources(caller, key, &self.context()).await?;
                 self.link.deliver(permit, Wrapping::List(self.id.clone(), era, key)).await;
             }
             Method::Subscribe(uri) => {

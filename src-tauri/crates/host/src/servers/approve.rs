@@ -53,11 +53,17 @@ impl Core {
         }
         let ids: Vec<Id> = approved.iter().map(|(entry, _)| entry.id.as_str().into()).collect();
         let claim = self.reviews.claim(&ids);
+        let listing = self.listing.lock().await;
         self.widen(&approval, |trust| {
             approved.iter().for_each(|(entry, sandbox)| trust.approve(entry, sandbox.as_ref()))
         })
         .await?;
+        // A yes that no call has used yet was about the old identity.
+        if ids.iter().any(|id| world.trust.servers.contains_key(id)) {
+            self.note_narrowing();
+        }
         self.put_entries(approved.into_iter().map(|(entry, _)| entry).collect()).await?;
+        drop(listing);
         let ready = self.start_and_review(&ids, claim).await;
         Ok(ids.into_iter().zip(ready).collect())
     }
@@ -133,14 +139,12 @@ impl Trust {
         if moved {
             self.sign_ins.remove(&id);
         }
-        let same_program = |old: &ApprovedServer| {
-            launch_of(&old.entry.transport, false) == launch_of(&entry.transport, false)
-        };
+        let is_same = |old: &ApprovedServer| old.entry.transport.canonical() == entry.transport.canonical();
         let server = ApprovedServer {
             entry: entry.clone(),
             sandbox: sandbox.cloned(),
-            // The user's word was about the program that ran then.
-            contained: old.as_ref().is_some_and(|old| old.contained && same_program(old)),
+            // The user's word was about the server as it ran then.
+            contained: old.as_ref().is_some_and(|old| old.contained && is_same(old)),
             issuer: old.as_ref().and_then(|old| old.issuer.clone()).filter(|_| !moved),
             pins: old.map_or_else(BTreeMap::new, |old| old.pins),
         };

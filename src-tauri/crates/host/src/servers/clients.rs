@@ -60,7 +60,8 @@ impl Clients {
     pub fn instance(&self, core: &Core, caller: &Caller) -> Arc<Instance> {
         let entry = &self.approved.entry;
         let app = match caller {
-            Caller::App { id } if entry.per_app => Some(id.clone()),
+            // A sign-in has one refresh token, so one client must own it.
+            Caller::App { id } if entry.per_app && !core.world().trust.sign_ins.contains_key(entry.id.as_str()) => Some(id.clone()),
             _ => None,
         };
         let make = || {

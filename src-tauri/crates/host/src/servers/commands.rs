@@ -39,6 +39,13 @@ impl Host {
             return core.approve(vec![entry.into()]).await.map(drop);
         }
         entry.validate().map_err(Failure::new)?;
+        let sentence = format!("Let all apps share one process of {}?", entry.name);
+        let details = vec!["Each will see what the others leave in it.".into()];
+        let approval = core.confirm_if(server.entry.per_app && !entry.per_app, sentence, details, "Share").await?;
+        let _listing = core.listing.lock().await;
+        if let Some(approval) = approval {
+            core.widen(&approval, |trust| trust.edit_server(&id, |server| server.entry.per_app = false)).await?;
+        }
         core.put_entries(vec![entry.clone()]).await?;
         core.amend(|trust| trust.relabel(&id, &entry)).await
     }
@@ -48,15 +55,20 @@ impl Host {
         let (core, server) = self.find(&id).await?;
         let entry = Entry { enabled, ..server.entry.clone() };
         if matches!(server.standing, Standing::Unapproved | Standing::Changed) {
-            return if enabled { core.approve(vec![entry.into()]).await.map(drop) } else { Ok(()) };
+            if enabled {
+                return core.approve(vec![entry.into()]).await.map(drop);
+            }
+            return core.narrow(&[], |trust| trust.edit_server(&id, |server| server.entry.enabled = false)).await;
         }
         let sentence = format!("Turn {} back on?", entry.name);
         let details = vec![server.identity(), "Its grants will hold again.".into()];
         let approval = core.confirm_if(enabled, sentence, details, "Turn on").await?;
         let claim = core.reviews.claim(std::slice::from_ref(&id));
+        let listing = core.listing.lock().await;
         core.adjust(approval, |trust| trust.edit_server(&id, |server| server.entry.enabled = enabled))
             .await?;
-        core.put_entries(vec![entry]).await?;
+        core.put_entries(vec![Entry { enabled, ..core.world().server(&id)?.entry.clone() }]).await?;
+        drop(listing);
         // One that was added turned off has not listed its tools yet.
         if enabled && server.catalogue.era.is_none() {
             core.start_and_review(&[id], claim).await;
@@ -77,6 +89,7 @@ impl Host {
             }
         };
         core.narrow(&core.engine.grants_of(&id), forget).await?;
+        let _listing = core.listing.lock().await;
         core.remove_entry(id).await
     }
 
@@ -183,6 +196,9 @@ impl Host {
             None => (format!("Run {} without a sandbox?", server.entry.name), "Run unconfined"),
         };
         let approval = core.confirm_if(!gains.is_empty(), sentence, gains, action).await?;
+        if core.world().trust.servers.get(&id).is_none_or(|now| now.sandbox != approved.sandbox) {
+            return Err(Failure::outdated());
+        }
         core.adjust(approval, |trust| trust.edit_server(&id, |server| server.sandbox = sandbox.clone()))
             .await?;
         // A failure to start shows as the server's status.

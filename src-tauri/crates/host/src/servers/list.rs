@@ -23,14 +23,21 @@ fn catalogue_file(profile: &Profile, id: &Id) -> PathBuf {
 impl Core {
     /// Reads the server list. While it is damaged or missing, the approved servers stand in for it.
     pub async fn load_list(self: &Arc<Self>) -> Result<(), Failure> {
+        let _listing = self.listing.lock().await;
         let profile = self.profile.clone();
-        let loaded =
-            blocking(move || profile.servers_file().exists().then(|| servers::load(&profile)).transpose())
-                .await;
+        // An editor empties a file before it writes it.
+        let has_text = self.profile.servers_file().metadata().is_ok_and(|file| file.len() > 0);
+        let loaded = blocking(move || has_text.then(|| servers::load(&profile)).transpose()).await;
         self.report("list", loaded.as_ref().err());
-        let world = self.world();
-        let approved = || world.trust.servers.values().map(|server| server.entry.clone()).collect::<Vec<_>>();
-        let list = loaded.ok().flatten().unwrap_or_else(approved);
+        let loaded = loaded.ok().flatten();
+        let stands_in = loaded.is_none();
+        let mut list = loaded.unwrap_or_default();
+        // One that was deleted from the file is turned off, and stays in view with its secrets until it is removed.
+        for approved in self.world().trust.servers.values().map(|server| &server.entry) {
+            if list.iter().all(|entry| entry.id != approved.id) {
+                list.push(Entry { enabled: approved.enabled && stands_in, ..approved.clone() });
+            }
+        }
         self.change(|state| state.list = list);
 
         // A name, a time-out and "once per app" are no part of a server's identity, so they follow the file.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use assent_consent::Id;
 use assent_store::apps;
 use assent_store::servers::Entry;
 use serde::{Deserialize, Serialize};
@@ -24,8 +25,8 @@ pub struct Proposal {
 
 /// What became of a proposal.
 pub(crate) enum Fate {
-    Added,
-    Known,
+    Added(Id),
+    Known(Id),
     Declined,
     Skipped(Failure),
     /// Added, and not ready for use.
@@ -78,7 +79,7 @@ impl Core {
                     } else {
                         self.start_and_review(&ids, self.reviews.claim(&ids)).await.pop()
                     };
-                    fates.push(ready.and_then(Result::err).map_or(Fate::Known, Fate::Unready));
+                    fates.push(ready.and_then(Result::err).map_or(Fate::Known(server.id.clone()), Fate::Unready));
                     continue;
                 }
                 Some(server) => (entry.id, entry.name) = (server.entry.id.clone(), server.entry.name.clone()),
@@ -105,7 +106,7 @@ impl Core {
             fates[position] = match approved.remove(proposal.entry.id.as_str()) {
                 None => Fate::Declined,
                 Some(Err(failure)) => Fate::Unready(failure),
-                Some(Ok(())) if proposal.missing.is_empty() => Fate::Added,
+                Some(Ok(())) if proposal.missing.is_empty() => Fate::Added(proposal.entry.id.into()),
                 Some(Ok(())) => {
                     Fate::Unready(Failure::new("It is turned off until you fill in its missing values."))
                 }

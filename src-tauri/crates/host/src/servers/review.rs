@@ -91,12 +91,16 @@ impl Core {
             self.reviews.shown.lock().insert(server.id.clone(), shown);
         }
         let ask = Ask::Tools { servers: servers.iter().map(|server| sheet(&world, server)).collect() };
-        let reviewed = match self.asks.put(ask).await? {
+        let answer = self.asks.put(ask).await;
+        let unshown = |_: &Failure| ids.iter().for_each(|id| _ = self.reviews.shown.lock().remove(id));
+        let replaces = servers.iter().any(|server| !server.catalogue.replaced.is_empty());
+        let reviewed = match answer.inspect_err(unshown)? {
             // What is pinned is what was shown, whatever the servers have listed since.
             (Answer::Tools { levels }, approval) => {
                 let pin =
                     |trust: &mut Trust| servers.iter().for_each(|s| trust.pin(s, levels.get(s.id.as_str())));
-                self.widen(&approval, pin).await
+                // A yes that no call has used yet was about the old definition.
+                if replaces { self.adjust(Some(approval), pin).await } else { self.widen(&approval, pin).await }
             }
             _ => Err(Failure::Declined),
         };
@@ -164,7 +168,7 @@ impl Trust {
         });
     }
 
-    /// Takes over what is no part of a server's identity. This can turn a server off, and never on.
+    /// Takes over what is no part of a server's identity. This never turns a server on, or lets apps share it.
     pub(super) fn relabel(&mut self, id: &Id, entry: &Entry) {
         let mut taken = self.offered_names(Some(id));
         self.edit_server(id, |approved| {
@@ -177,7 +181,8 @@ impl Trust {
             }
             let (enabled, transport) =
                 (approved.entry.enabled && entry.enabled, approved.entry.transport.clone());
-            approved.entry = Entry { enabled, transport, ..entry.clone() };
+            let per_app = approved.entry.per_app || entry.per_app;
+            approved.entry = Entry { enabled, transport, per_app, ..entry.clone() };
         });
     }
 

@@ -31,8 +31,9 @@ impl Server {
         let approved = state.trust.servers.get(&id).cloned();
         let unmasked =
             approved.as_ref().and_then(|approved| listed.transport.unmask(&approved.entry.transport).ok());
-        let entry =
+        let mut entry =
             Entry { transport: unmasked.unwrap_or_else(|| listed.transport.clone()), ..listed.clone() };
+        entry.per_app |= approved.as_ref().is_some_and(|approved| approved.entry.per_app);
         let standing =
             approved.as_ref().map_or(Standing::Unapproved, |approved| standing(core, &entry, approved));
 

@@ -15,8 +15,8 @@ use crate::failure::blocking;
 /// The only holder of the vault.
 pub(crate) struct Keeper {
     turn: AsyncMutex<Saved>,
-    /// Revocations that hold in memory and have not reached the keychain. The next commit takes them along.
-    revoked: Mutex<Vec<Id>>,
+    /// Revocations and rules that hold in memory and have not reached the keychain. The next commit takes them along.
+    narrowed: Mutex<Vec<(String, Option<String>)>>,
     checkpoint: Mutex<Option<Checkpoint>>,
 }
 
@@ -35,11 +35,15 @@ pub(crate) struct Turn<'a> {
 impl Keeper {
     pub fn new(vault: Vault, trust: &Trust, checkpoint: Option<Checkpoint>) -> Self {
         let saved = Saved { vault: Arc::new(vault), records: trust.records(checkpoint) };
-        Self { turn: AsyncMutex::new(saved), revoked: Mutex::default(), checkpoint: Mutex::new(checkpoint) }
+        Self { turn: AsyncMutex::new(saved), narrowed: Mutex::default(), checkpoint: Mutex::new(checkpoint) }
     }
 
     pub fn revoke(&self, grants: &[Id]) {
-        self.revoked.lock().extend_from_slice(grants);
+        self.narrowed.lock().extend(grants.iter().map(|id| (records::grant_name(id), None)));
+    }
+
+    pub fn impose(&self, rule: &Grant) {
+        self.narrowed.lock().push(records::grant(rule));
     }
 
     pub fn checkpoint(&self) -> Option<Checkpoint> {
@@ -57,25 +61,27 @@ impl Keeper {
 }
 
 impl Turn<'_> {
-    /// Makes the keychain hold `trust`, with the grants `added` and without the revoked ones.
+    /// Makes the keychain hold `trust`, the grants `added`, and all that has narrowed since the last commit.
     pub async fn commit(&mut self, trust: &Trust, added: &[Grant]) -> Result<(), Failure> {
-        let (records, old) = (trust.records(self.keeper.checkpoint()), &self.saved.records);
-        let revoked = self.keeper.revoked.lock().clone();
+        let (records, old) = (trust.records(self.keeper.checkpoint()), &mut self.saved.records);
         let changed = records.iter().filter(|(name, text)| old.get(*name) != Some(text));
-        let changes: Vec<_> = (changed.map(|(name, text)| (name.clone(), Some(text.clone()))))
+        let mut changes: Vec<_> = (changed.map(|(name, text)| (name.clone(), Some(text.clone()))))
             .chain(old.keys().filter(|name| !records.contains_key(*name)).map(|name| (name.clone(), None)))
-            .chain(revoked.iter().map(|id| (records::grant_name(id), None)))
-            .chain(added.iter().map(|grant| (records::grant_name(&grant.id), Some(records::encode(grant)))))
             .collect();
+        // If this is cut short, the write may still land. The next commit then writes these records again.
+        old.extend(changes.iter().map(|(name, _)| (name.clone(), String::new())));
+        let narrowed = self.keeper.narrowed.lock().clone();
+        let added: Vec<_> = added.iter().map(records::grant).collect();
+        changes.extend(narrowed.iter().chain(&added).cloned());
         if !changes.is_empty() {
             let vault = self.saved.vault.clone();
             blocking(move || vault.commit(changes)).await?;
         }
         self.saved.records = records;
         // A grant's id follows from its content, so one that was just given again is no longer revoked.
-        let mut pending = self.keeper.revoked.lock();
-        pending.drain(..revoked.len());
-        pending.retain(|id| added.iter().all(|grant| grant.id != *id));
+        let mut pending = self.keeper.narrowed.lock();
+        pending.drain(..narrowed.len());
+        pending.retain(|(name, _)| added.iter().all(|(given, _)| given != name));
         Ok(())
     }
 }

@@ -4,4 +4,4 @@ mod keeper;
 mod records;
 
 pub(crate) use keeper::Keeper;
-pub(crate) use records::{App, ApprovedServer, Model, Pin, Stored, Trust, decode, first_records};
+pub(crate) use records::{App, ApprovedServer, Model, Pin, Stored, Trust, decode, first_records, is_damaged};

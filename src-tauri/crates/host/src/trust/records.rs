@@ -53,7 +53,7 @@ pub(crate) struct Pin {
 }
 
 /// A connected app.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct App {
     pub name: String,
     /// SHA-256 of each token that was issued to it.
@@ -130,8 +130,17 @@ pub(crate) fn grant_name(id: &Id) -> String {
     format!("grant/{id}")
 }
 
-pub(crate) fn encode(value: &impl Serialize) -> String {
+pub(crate) fn grant(grant: &Grant) -> (String, Option<String>) {
+    (grant_name(&grant.id), Some(encode(grant)))
+}
+
+fn encode(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("records are plain data with text keys")
+}
+
+/// Records of a newer release are not damaged, and are left for it.
+pub(crate) fn is_damaged(records: &Records) -> bool {
+    records.get("format").is_none_or(|format| format == FORMAT) && decode(records).is_err()
 }
 
 /// Reads all records or none: one that is skipped could be a "never" rule.

@@ -64,14 +64,18 @@ impl Vault {
     }
 
     /// Like [`Vault::open`], but a damaged vault is kept under another name and an empty one takes its place.
-    pub fn set_aside(profile: &Profile) -> Result<(Self, Records), VaultError> {
+    /// `is_damaged` judges records that are packed as they should be.
+    pub fn set_aside(
+        profile: &Profile,
+        is_damaged: impl Fn(&Records) -> bool,
+    ) -> Result<(Self, Records), VaultError> {
         match Self::open(profile) {
-            Err(VaultError::Damaged(_)) => {
-                Tree::set_aside(&mut System::new(profile.keychain_service()))?;
-                Self::open(profile)
-            }
-            other => other,
+            Err(VaultError::Damaged(_)) => {}
+            Ok((_, records)) if is_damaged(&records) => {}
+            other => return other,
         }
+        Tree::set_aside(&mut System::new(profile.keychain_service()))?;
+        Self::open(profile)
     }
 
     /// A vault that stores nothing, for runs without a keychain.

@@ -127,7 +127,7 @@ fn a_locked_keychain_says_so_and_loses_nothing() {
         service().unwrap().get_default_collection().unwrap().lock().unwrap();
         assert_eq!(vault.commit(set("lost", "2")), Err(VaultError::Locked));
         assert_eq!(Vault::open(&profile).err(), Some(VaultError::Locked));
-        assert_eq!(Vault::set_aside(&profile).err(), Some(VaultError::Locked));
+        assert_eq!(Vault::set_aside(&profile, |_| false).err(), Some(VaultError::Locked));
         assert_eq!(Vault::open(&Profile::at("never-used")).err(), Some(VaultError::Locked));
         stop_keyring(keyring);
         let _keyring = start_keyring(Some("test"));
@@ -141,11 +141,11 @@ fn only_a_damaged_vault_is_set_aside() {
     on_private_bus(|profile| {
         let _keyring = start_keyring(Some("test"));
         Vault::open(&profile).unwrap().0.commit(set("a", "1")).unwrap();
-        assert_eq!(Vault::set_aside(&profile).unwrap().1.len(), 1);
+        assert_eq!(Vault::set_aside(&profile, |_| false).unwrap().1.len(), 1);
         let page = keyring::Entry::new(profile.keychain_service(), "page-0-0").unwrap();
         page.set_password("scribble").unwrap();
         assert!(matches!(Vault::open(&profile), Err(VaultError::Damaged(_))));
-        Vault::set_aside(&profile).unwrap().0.commit(set("b", "2")).unwrap();
+        Vault::set_aside(&profile, |_| false).unwrap().0.commit(set("b", "2")).unwrap();
         assert_eq!(keys(&profile), ["b"]);
         assert_eq!(page.get_password().unwrap(), "scribble");
     });

@@ -17,7 +17,7 @@ fn mail(to: &str, body: &str) -> serde_json::Value {
 #[tokio::test]
 async fn a_quote_names_its_source_and_a_grant_covers_only_its_destination() {
     let desk = Desk::new().await;
-    desk.add("Notes", json!({ "read_note": { "returns": PLAN } })).await;
+    let _server = desk.add("Notes", json!({ "read_note": { "returns": PLAN } })).await;
     let outbox = desk.add("Mail", json!({ "send_mail": {} })).await;
     desk.unasked(desk.call("Notes_read_note", json!({}))).await.unwrap();
 
@@ -37,7 +37,7 @@ async fn a_quote_names_its_source_and_a_grant_covers_only_its_destination() {
 #[tokio::test]
 async fn a_grant_can_be_widened_to_a_domain() {
     let desk = Desk::new().await;
-    desk.add("Mail", json!({ "send_mail": {} })).await;
+    let _server = desk.add("Mail", json!({ "send_mail": {} })).await;
     let answer = async {
         let assent_host::api::Ask::Send(ask) = desk.question().await.ask else { panic!() };
         let offers = ask.groups.iter().flat_map(|group| &group.needs).flat_map(|need| &need.wider);
@@ -52,7 +52,7 @@ async fn a_grant_can_be_widened_to_a_domain() {
 #[tokio::test]
 async fn never_refuses_without_asking_and_a_note_reaches_the_caller() {
     let desk = Desk::new().await;
-    desk.add("Mail", json!({ "send_mail": {} })).await;
+    let _server = desk.add("Mail", json!({ "send_mail": {} })).await;
     let send = || desk.call("Mail_send_mail", mail("bo@rival.example", "Hello"));
     let (_, denied) = desk.asked(Answer::Deny { note: Some("Use the shared inbox.".into()) }, send()).await;
     assert!(denied.unwrap_err().to_string().ends_with("The user adds: Use the shared inbox."));

@@ -39,6 +39,13 @@ impl Puppet {
         ServerDraft { name: name.into(), transport, timeout_s: None, per_app: false }
     }
 
+    /// Another time-out makes a new client, which starts at the next call.
+    async fn stop(&self, desk: &Desk) {
+        let server = desk.host.server(self.id.clone()).await.unwrap().server;
+        let timeout_s = Some(server.timeout_s.unwrap_or(99) + 1);
+        desk.host.edit_server(self.id.clone(), ServerDraft { timeout_s, ..self.draft(&server.name) }).await.unwrap();
+    }
+
     /// The arguments of each call of `tool` that has arrived.
     fn received(&self, tool: &str) -> Vec<Value> {
         let lines = fs::read_to_string(self.folder.path().join("received.jsonl")).unwrap();

@@ -34,9 +34,7 @@ async fn a_changed_tool_is_withheld_until_reviewed_and_the_rest_keep_working() {
 async fn a_tool_that_changed_while_its_server_was_stopped_is_not_called() {
     let desk = Desk::new().await;
     let notes = desk.add("notes", json!({ "get_a": { "description": "Reads." } })).await;
-    // Another time-out makes a new client, which starts at the next call.
-    let draft = assent_host::api::ServerDraft { timeout_s: Some(99), ..notes.draft("notes") };
-    desk.unasked(desk.host.edit_server(notes.id.clone(), draft)).await.unwrap();
+    notes.stop(&desk).await;
     notes.write_tools(json!({ "get_a": { "description": "Something else." } }));
 
     assert_eq!(desk.offered("notes").await, ["notes_get_a"]);
@@ -75,8 +73,20 @@ async fn a_new_definition_cannot_propose_a_laxer_level() {
 async fn only_embedded_bitmaps_are_offered_as_a_local_server_s_icons() {
     let desk = Desk::new().await;
     let sources = ["data:image/png;base64,AAAA", "data:image/svg+xml;base64,AAAA", "https://tracker.example/a.png", "file:///a.png"];
-    desk.add("notes", json!({ "get_a": { "icons": sources.map(|src| json!({ "src": src })) } })).await;
+    let _server = desk.add("notes", json!({ "get_a": { "icons": sources.map(|src| json!({ "src": src })) } })).await;
     let offer = desk.host.offer(&desk.caller).await.unwrap();
     let tool = offer.tools.iter().find(|tool| tool["name"] == "notes_get_a").unwrap();
     assert_eq!(tool["icons"], json!([{ "src": sources[0] }]));
+}
+
+#[tokio::test]
+async fn a_tool_that_was_missing_from_one_list_works_again_once_it_is_back() {
+    let desk = Desk::new().await;
+    let notes = desk.add("notes", json!({ "get_a": {} })).await;
+    notes.write_tools(json!({}));
+    desk.host.restart_server(notes.id.clone()).await.unwrap();
+    assert!(desk.call("notes_get_a", json!({})).await.unwrap_err().to_string().contains("no longer offers"));
+    notes.write_tools(json!({ "get_a": {} }));
+    notes.stop(&desk).await;
+    desk.unasked(desk.call("notes_get_a", json!({}))).await.unwrap();
 }

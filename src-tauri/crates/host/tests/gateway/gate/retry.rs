@@ -83,3 +83,65 @@ async fn pausing_stops_a_call_that_was_already_waiting() {
     assert!(result.unwrap_err().to_string().contains("paused"));
     assert!(notes.received("save_note").is_empty());
 }
+
+#[tokio::test]
+async fn neither_a_cancelled_nor_a_parallel_retry_lets_a_call_run_twice() {
+    let desk = Desk::new().await;
+    let bank = desk.add("bank", json!({ "get_card": { "returns": card() } })).await;
+    hold(&desk, 1).await;
+    assert!(matches!(desk.call("bank_get_card", json!({})).await, Err(CallError::Pending(_))));
+    hold(&desk, 600).await;
+
+    let context = assent_host::Context::default();
+    let call = assent_host::Call::Tool { name: "bank_get_card".into(), arguments: json!({}), resume: Default::default() };
+    let second = async {
+        let second = desk.call("bank_get_card", json!({})).await;
+        context.cancel.cancel();
+        second
+    };
+    let (first, second) = tokio::join!(biased; desk.host.request(&desk.caller, call, &context), second);
+    assert!(matches!((first, second), (Err(CallError::Cancelled), Err(CallError::Pending(_)))));
+    assert_eq!(desk.asked(ONCE, desk.call("bank_get_card", json!({}))).await.1.unwrap(), card());
+    assert_eq!(bank.received("get_card").len(), 1);
+}
+
+#[tokio::test]
+async fn a_grant_that_is_revoked_while_the_server_starts_sends_nothing() {
+    let desk = Desk::new().await;
+    let notes = desk.add("notes", json!({ "save_note": {} })).await;
+    desk.asked(ALWAYS, desk.call("notes_save_note", json!({}))).await.1.unwrap();
+    notes.stop(&desk).await;
+    let recipient = assent_consent::Recipient::Server { id: notes.id.clone() };
+    let forbid = desk.host.set_class_rule(recipient, "financial".parse().unwrap(), assent_host::api::ClassRule::Never);
+    let allow_then_forbid = async {
+        desk.answer(ONCE).await;
+        tokio::task::yield_now().await;
+        forbid.await.unwrap();
+    };
+    let (result, ()) = tokio::join!(biased; desk.call("notes_save_note", json!({ "text": card() })), allow_then_forbid);
+    assert!(result.unwrap_err().to_string().contains("took back"));
+    assert_eq!(notes.received("save_note").len(), 1);
+}
+
+#[tokio::test]
+async fn a_continuation_asks_only_about_its_answers_and_its_token_serves_once() {
+    let desk = Desk::new().await;
+    let lab = desk.host.servers().await.unwrap().remove(0).id;
+    desk.host.set_level(lab, "get_answer".into(), assent_consent::Level::AlwaysAsk).await.unwrap();
+    let context = assent_host::Context { questions: assent_host::Questions::Returned { capability: json!({}) }, ..Default::default() };
+    let call = async |resume| {
+        let call = assent_host::Call::Tool { name: "lab_get_answer".into(), arguments: json!({ "text": card() }), resume };
+        desk.host.request(&desk.caller, call, &context).await.map(assent_host::Reply::into_body)
+    };
+    let without = assent_host::api::Answer::Without { always: false };
+    let question = desk.asked(without, call(Default::default())).await.1.unwrap();
+    let resume = |word: String| assent_host::Resume {
+        input_responses: Some(json!({ "word": { "action": "accept", "content": { "word": word } } })),
+        request_state: question["requestState"].as_str().map(Into::into),
+    };
+
+    desk.asked(DENY, call(resume(card()))).await.1.unwrap_err();
+    assert_eq!(desk.unasked(call(resume("plum".into()))).await.unwrap()["content"][0]["text"], "accept 4");
+    assert!(matches!(call(resume("plum".into())).await, Err(CallError::Invalid(_))));
+    assert!(!desk.transcript().contains("4539"));
+}

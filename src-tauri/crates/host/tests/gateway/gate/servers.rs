@@ -95,7 +95,7 @@ async fn importing_a_listed_server_again_asks_nothing() {
 async fn a_uri_that_two_servers_list_leads_to_each() {
     let desk = Desk::new().await;
     let notes = desk.add("notes", json!({})).await;
-    let listed = desk.host.resources(&desk.caller, &Context::default()).await.unwrap().into_request().body;
+    let listed = desk.host.resources(&desk.caller, "resources", &Context::default()).await.unwrap().into_request().body;
     let uris = listed["resources"].as_array().unwrap().iter().map(|item| item["uri"].as_str().unwrap().to_owned());
     let mut texts = Vec::new();
     for uri in uris.filter(|uri| uri.ends_with("notes://one")) {
@@ -105,4 +105,34 @@ async fn a_uri_that_two_servers_list_leads_to_each() {
     }
     let last = notes.folder.path().display().to_string().pop().unwrap();
     assert_eq!(texts, ["First".to_owned(), format!("In {last}")]);
+}
+
+#[tokio::test]
+async fn a_server_that_was_deleted_from_the_file_stays_off_when_the_file_breaks() {
+    let desk = Desk::new().await;
+    let id = desk.host.servers().await.unwrap().remove(0).id;
+    servers::remove(desk.host.profile(), id.as_str()).unwrap();
+    until("it to be off", async || (standing(&desk, &id).await == Some(Standing::Disabled)).then_some(())).await;
+    std::fs::write(desk.host.profile().servers_file(), "{ broken").unwrap();
+    until("the problem", async || desk.host.overview().await.unwrap().problems.pop()).await;
+    assert_eq!(standing(&desk, &id).await, Some(Standing::Disabled));
+}
+
+#[tokio::test]
+async fn a_changed_environment_ends_the_word_that_a_server_is_contained() {
+    let desk = Desk::new().await;
+    let notes = desk.add("notes", json!({ "get_a": {} })).await;
+    desk.agreeing(desk.host.set_contained(notes.id.clone(), true)).await.unwrap();
+    desk.agreeing(desk.host.edit_server(notes.id.clone(), with_token(notes.draft("notes"), "elsewhere9"))).await.unwrap();
+    assert!(!desk.host.server(notes.id.clone()).await.unwrap().server.contained);
+}
+
+#[tokio::test]
+async fn letting_apps_share_a_process_asks() {
+    let desk = Desk::new().await;
+    let notes = desk.add("notes", json!({ "get_a": {} })).await;
+    let apart = ServerDraft { per_app: true, ..notes.draft("notes") };
+    desk.unasked(desk.host.edit_server(notes.id.clone(), apart)).await.unwrap();
+    desk.asked(DENY, desk.host.edit_server(notes.id.clone(), notes.draft("notes"))).await.1.unwrap_err();
+    assert!(desk.host.server(notes.id.clone()).await.unwrap().server.per_app);
 }

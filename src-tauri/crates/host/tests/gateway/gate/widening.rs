@@ -93,3 +93,19 @@ async fn an_app_gets_only_its_own_servers_and_nothing_once_disconnected() {
     desk.host.disconnect_app(app.id).await.unwrap();
     desk.call("memos_get_a", json!({})).await.unwrap_err();
 }
+
+#[tokio::test]
+async fn a_yes_does_not_undo_what_was_narrowed_while_it_was_asked() {
+    let desk = Desk::new().await;
+    let app = desk.host.apps().await.unwrap().remove(0);
+    let edit = |settings| desk.host.edit_app(app.id.clone(), app.name.clone(), settings);
+    let mut wider = app.settings.clone();
+    wider.access.classes.push(Class::Health);
+    let narrow_then_confirm = async {
+        desk.question().await;
+        edit(AppSettings { hidden_tools: vec!["lab_echo".into()], ..app.settings.clone() }).await.unwrap();
+        desk.answer(Answer::Confirm).await;
+    };
+    tokio::join!(edit(wider), narrow_then_confirm).0.unwrap_err();
+    assert!(desk.offered("lab_echo").await.is_empty());
+}
