@@ -13,8 +13,6 @@ const DEPRECATED = {
   'input-required-result-basic-list-roots': 'roots',
   'input-required-result-multiple-input-requests': 'sampling and roots',
 };
-// These two checks of server-stateless expect the gateway to ask its app for sampling, which it would not use.
-const NEED_SAMPLING = ['sep-2575-server-rejects-undeclared-capability', 'sep-2575-missing-capability-http-400'];
 
 const [revision, results] = process.argv.slice(2);
 const suite = new URL('../peers/node_modules/@modelcontextprotocol/conformance/', import.meta.url);
@@ -30,11 +28,7 @@ for (const scenario of scenarios) {
   const folder = readdirSync(results).find((name) => name.replace(/-\d{4}-\d\d-\d\dT.*/, '') === `server-${scenario}`);
   const checks = folder ? JSON.parse(readFileSync(join(results, folder, 'checks.json'), 'utf8')) : [];
   const met = checks.filter(({ status }) => status === 'SUCCESS').length;
-  const unmet = checks.filter(({ status }) => status === 'FAILURE' || status === 'WARNING');
-  const missed = unmet.filter(({ id }) => !NEED_SAMPLING.includes(id));
-  for (const { id } of unmet.filter((check) => !missed.includes(check))) {
-    console.log(`left out  ${scenario}, only its check ${id}: it needs sampling`);
-  }
+  const missed = checks.filter(({ status }) => status === 'FAILURE' || status === 'WARNING');
   // A scenario in which nothing was checked proves nothing.
   const verdict = met > 0 && missed.length === 0 ? 'passed' : 'failed';
   totals[verdict] += 1;

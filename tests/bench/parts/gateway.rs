@@ -41,7 +41,8 @@ pub fn run() {
         let settings = assent.desktop.path("peer.toml");
         fs::write(&settings, PEER_SETTINGS).unwrap();
         // In a network namespace of its own, since a peer may report telemetry.
-        let words = json!(["-rn", program.to_str(), "--config", settings, "--", node(), mcp_bench(), "server"]);
+        let words =
+            json!(["-rn", program.to_str(), "--config", settings, "--", node(), mcp_bench(), "server"]);
         paths.push(("vellaveto-proxy", json!({ "command": "unshare", "args": words })));
     }
 
@@ -56,11 +57,16 @@ pub fn run() {
         }
     }
 
-    let figure = |reports: &[Value], at| median(reports.iter().map(|r| r.pointer(at).unwrap().as_f64().unwrap()).collect());
+    let figure = |reports: &[Value], at| {
+        median(reports.iter().map(|r| r.pointer(at).unwrap().as_f64().unwrap()).collect())
+    };
     println!("| | {} |", paths.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" | "));
     for (label, at) in FIGURES {
         let direct = figure(&reports[0], at);
-        let cells = reports.iter().map(|reports| figure(reports, at)).map(|value| format!("{value} ({:.2})", value / direct));
+        let cells = reports
+            .iter()
+            .map(|reports| figure(reports, at))
+            .map(|value| format!("{value} ({:.2})", value / direct));
         println!("| {label} | {} |", cells.collect::<Vec<_>>().join(" | "));
     }
     for (moment, at) in [("idle", "/pssIdle/totalMiB"), ("after the calls", "/pssAfter/totalMiB")] {

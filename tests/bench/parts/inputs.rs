@@ -33,7 +33,8 @@ fn text(bytes: usize, piece: impl Fn(usize) -> String) -> Value {
 
 fn source(bytes: usize) -> Value {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src-tauri/crates/host/src/gate");
-    let files: String = fs::read_dir(folder).unwrap().filter_map(|file| fs::read_to_string(file.ok()?.path()).ok()).collect();
+    let files: String =
+        fs::read_dir(folder).unwrap().filter_map(|file| fs::read_to_string(file.ok()?.path()).ok()).collect();
     let lines: Vec<_> = files.split_inclusive('\n').collect();
     text(bytes, |index| lines[scatter(index) % lines.len()].into())
 }
@@ -41,39 +42,61 @@ fn source(bytes: usize) -> Value {
 fn findings(bytes: usize) -> Value {
     text(bytes, |index| {
         let number = scatter(index);
-        format!("{index},buyer{number}@shop{}.de,+49 30 {},{}\n", number % 50, 2_000_000 + number % 7_000_000, card_number())
+        format!(
+            "{index},buyer{number}@shop{}.de,+49 30 {},{}\n",
+            number % 50,
+            2_000_000 + number % 7_000_000,
+            card_number()
+        )
     })
 }
 
 fn base64(bytes: usize) -> Value {
     let digits = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    text(bytes, |index| (0..4).map(|place| char::from(digits[(scatter(index) >> (6 * place)) % 64])).collect())
+    text(bytes, |index| {
+        (0..4).map(|place| char::from(digits[(scatter(index) >> (6 * place)) % 64])).collect()
+    })
 }
 
 fn chinese(bytes: usize) -> Value {
-    let sign = |index| if index % 19 == 18 { '。' } else { char::from_u32(0x4E00 + scatter(index) as u32 % 3_000).unwrap() };
+    let sign = |index| {
+        if index % 19 == 18 { '。' } else { char::from_u32(0x4E00 + scatter(index) as u32 % 3_000).unwrap() }
+    };
     text(bytes, |index| sign(index).into())
 }
 
 fn deep(bytes: usize) -> Value {
-    let branch = |index| (0..20).fold(json!(index), |inner, depth| json!({ "depth": depth, "kind": "node", "inner": inner }));
+    let branch = |index| {
+        (0..20).fold(json!(index), |inner, depth| json!({ "depth": depth, "kind": "node", "inner": inner }))
+    };
     json!({ "text": "A tree.", "tree": (0..bytes / 700).map(branch).collect::<Vec<_>>() })
 }
 
 pub fn run() {
     let assent = Assent::start();
     let launcher = set_up(&assent);
-    let (mut direct, mut app) = (Peer::start(&assent.desktop, &server()), Peer::start(&assent.desktop, &launcher));
+    let (mut direct, mut app) =
+        (Peer::start(&assent.desktop, &server()), Peer::start(&assent.desktop, &launcher));
     println!("| Echo, ms | Size | Direct | Assent | `assent scan` |");
     for (name, input) in INPUTS {
         allow(&assent, &mut app, "bench_echo", &input(100_000));
-        for (size, bytes, calls) in [("10 KB", 10_000, 101), ("1 MB", 1_000_000, 9), ("10 MB", 10_000_000, 3)] {
+        for (size, bytes, calls) in [("10 KB", 10_000, 101), ("1 MB", 1_000_000, 9), ("10 MB", 10_000_000, 3)]
+        {
             let arguments = input(bytes);
-            let time = |peer: &mut Peer, tool| median((0..calls).map(|_| peer.call(tool, &arguments)).collect());
+            let time =
+                |peer: &mut Peer, tool| median((0..calls).map(|_| peer.call(tool, &arguments)).collect());
             let (direct, through) = (time(&mut direct, "echo"), time(&mut app, "bench_echo"));
             let file = assent.desktop.path("input");
-            fs::write(&file, arguments.get("tree").map_or_else(|| arguments["text"].as_str().unwrap().into(), Value::to_string)).unwrap();
-            let scan = milliseconds(|| _ = assent.desktop.command(env!("CARGO_BIN_EXE_assent")).arg("scan").arg(&file).output());
+            fs::write(
+                &file,
+                arguments
+                    .get("tree")
+                    .map_or_else(|| arguments["text"].as_str().unwrap().into(), Value::to_string),
+            )
+            .unwrap();
+            let scan = milliseconds(|| {
+                _ = assent.desktop.command(env!("CARGO_BIN_EXE_assent")).arg("scan").arg(&file).output()
+            });
             println!("| {name} | {size} | {direct:.2} | {through:.2} | {scan:.0} |");
         }
     }
@@ -85,9 +108,14 @@ pub fn run() {
     allow(&assent, &mut other, "second_echo", &small);
     std::thread::scope(|scope| {
         let call = scope.spawn(|| app.call("bench_echo", &large));
-        let times: Vec<_> = std::iter::from_fn(|| (!call.is_finished()).then(|| other.call("second_echo", &small))).collect();
+        let times: Vec<_> =
+            std::iter::from_fn(|| (!call.is_finished()).then(|| other.call("second_echo", &small))).collect();
         let slowest = times.iter().copied().fold(0.0, f64::max);
-        println!("A 50 MB echo: {:.0} ms. Small calls meanwhile: median {:.2} ms, slowest {slowest:.0} ms", call.join().unwrap(), median(times));
+        println!(
+            "A 50 MB echo: {:.0} ms. Small calls meanwhile: median {:.2} ms, slowest {slowest:.0} ms",
+            call.join().unwrap(),
+            median(times)
+        );
     });
 }
 
@@ -99,12 +127,16 @@ pub fn million_calls() {
         let took = milliseconds(|| {
             for batch in 0..4_000 {
                 let call = |id| {
-                    let arguments = json!({ "text": format!("This is call {id} of batch {batch} in part {tenth}.") });
-                    let request = peer::request("tools/call", json!({ "name": "bench_echo", "arguments": arguments }));
+                    let arguments =
+                        json!({ "text": format!("This is call {id} of batch {batch} in part {tenth}.") });
+                    let request =
+                        peer::request("tools/call", json!({ "name": "bench_echo", "arguments": arguments }));
                     request.replacen("\"id\":1", &format!("\"id\":{id}"), 1)
                 };
                 app.send(&(0..25).map(call).collect::<String>());
-                (0..25).for_each(|_| assert!(String::from_utf8(app.receive()).unwrap().contains("This is call")));
+                (0..25).for_each(|_| {
+                    assert!(String::from_utf8(app.receive()).unwrap().contains("This is call"))
+                });
             }
         });
         let own = memory(assent.process.id(), "status", "RssAnon:");

@@ -29,7 +29,8 @@ pub fn run(names: &[String]) {
     for name in names {
         assert!(PARTS.iter().any(|(part, _)| part == name), "there is no part called {name}");
     }
-    let is_wanted = |part: &str| if names.is_empty() { part != "window" } else { names.iter().any(|name| name == part) };
+    let is_wanted =
+        |part: &str| if names.is_empty() { part != "window" } else { names.iter().any(|name| name == part) };
     for (name, part) in PARTS.into_iter().filter(|(part, _)| is_wanted(part)) {
         println!("\n## {name}\n");
         part();
@@ -79,15 +80,20 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
 /// A figure of `/proc/PID/FILE`, in MiB.
 fn memory(process: u32, file: &str, field: &str) -> f64 {
     let text = fs::read_to_string(format!("/proc/{process}/{file}")).unwrap_or_default();
-    let kib = text.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse::<f64>().ok());
+    let kib = text
+        .lines()
+        .find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse::<f64>().ok());
     kib.unwrap_or_default() / 1024.0
 }
 
 /// The proportional set size of a process and its webviews, in MiB. Servers are left out.
 fn pss(process: u32) -> f64 {
     let tasks = fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
-    let children: String = tasks.filter_map(|task| fs::read_to_string(task.path().join("children")).ok()).collect();
-    let is_webview = |child: &u32| fs::read_to_string(format!("/proc/{child}/comm")).is_ok_and(|name| name.starts_with("WebKit"));
+    let children: String =
+        tasks.filter_map(|task| fs::read_to_string(task.path().join("children")).ok()).collect();
+    let is_webview = |child: &u32| {
+        fs::read_to_string(format!("/proc/{child}/comm")).is_ok_and(|name| name.starts_with("WebKit"))
+    };
     let webviews = children.split_whitespace().map(|child| child.parse().unwrap()).filter(is_webview);
     webviews.chain([process]).map(|process| memory(process, "smaps_rollup", "Pss:")).sum()
 }

@@ -59,7 +59,11 @@ impl Peer {
             reply = self.receive();
         });
         let mut reply: Value = serde_json::from_slice(&reply).unwrap();
-        assert!(reply["result"].is_object() && reply["result"]["isError"] != true, "{reply:.300}", reply = reply.to_string());
+        assert!(
+            reply["result"].is_object() && reply["result"]["isError"] != true,
+            "{reply:.300}",
+            reply = reply.to_string()
+        );
         (took, reply["result"].take())
     }
 

@@ -22,7 +22,8 @@ fn time_to_screen(assent: &Assent, launcher: &Value) -> f64 {
     let mut spy = spy.args(["-root", "-spy", "_NET_CLIENT_LIST"]).stdout(Stdio::piped()).spawn().unwrap();
     let mut changes = BufReader::new(spy.stdout.take().unwrap()).lines();
     changes.next();
-    let request = peer::request("tools/call", json!({ "name": "bench_echo", "arguments": { "text": card_number() } }));
+    let request =
+        peer::request("tools/call", json!({ "name": "bench_echo", "arguments": { "text": card_number() } }));
     let took = milliseconds(|| {
         app.send(&request);
         changes.next();

@@ -16,9 +16,11 @@ fn large_profile() -> (Desktop, Value) {
     let assent = Assent::start();
     let server = |number| {
         let folder = assent.desktop.path(&format!("home/server{number}"));
-        let description = "Sends a message to the people that it is given, with a subject and a body. ".repeat(4);
+        let description =
+            "Sends a message to the people that it is given, with a subject and a body. ".repeat(4);
         let schema = json!({ "type": "object", "properties": { "to": { "type": "array" }, "body": { "type": "string" } } });
-        let tool = |tool| (format!("send_kind{tool}"), json!({ "description": description, "inputSchema": schema }));
+        let tool =
+            |tool| (format!("send_kind{tool}"), json!({ "description": description, "inputSchema": schema }));
         fs::create_dir(&folder).unwrap();
         fs::write(folder.join("tools.json"), Value::from_iter((0..33).map(tool)).to_string()).unwrap();
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/puppet.mjs");
@@ -28,7 +30,8 @@ fn large_profile() -> (Desktop, Value) {
     let launcher = assent.connect("Bench").launcher;
     let mut app = Peer::start(&assent.desktop, &launcher);
     for number in 0..25 {
-        let to: Vec<_> = (0..400).map(|person| format!("person{person}@firm{}.example", person % 40)).collect();
+        let to: Vec<_> =
+            (0..400).map(|person| format!("person{person}@firm{}.example", person % 40)).collect();
         allow(&assent, &mut app, &format!("server{number}_send_kind0"), &json!({ "to": to }));
     }
 
@@ -45,7 +48,10 @@ fn large_profile() -> (Desktop, Value) {
             tool: Some(format!("send_kind{}", index % 33)),
             classes: CLASSES.get(index % 11).map(|class| (*class).into()).into_iter().collect(),
             sources: (index % 7 == 0).then(|| format!("server{}", index % 30)).into_iter().collect(),
-            destinations: (index % 3 == 0).then(|| format!("p…@firm{}.example", index % 40)).into_iter().collect(),
+            destinations: (index % 3 == 0)
+                .then(|| format!("p…@firm{}.example", index % 40))
+                .into_iter()
+                .collect(),
             decision: if index % 97 == 0 { Decision::Denied } else { Decision::Granted },
             grants: Vec::new(),
             reason: None,
@@ -60,7 +66,12 @@ pub fn run() {
     let (desktop, launcher) = large_profile();
     let first_list = |desktop: &Desktop| {
         let mut tools = 0;
-        let took = milliseconds(|| tools = Peer::start(desktop, &launcher).time("tools/list", json!({})).1["tools"].as_array().unwrap().len());
+        let took = milliseconds(|| {
+            tools = Peer::start(desktop, &launcher).time("tools/list", json!({})).1["tools"]
+                .as_array()
+                .unwrap()
+                .len()
+        });
         assert!(tools >= 1_000);
         took
     };
@@ -68,11 +79,17 @@ pub fn run() {
     let start = milliseconds(|| _ = first_list(&started.insert(Assent::start_on(desktop)).desktop));
     let assent = started.unwrap();
     println!("The app's start to its first tool list: {start:.0} ms");
-    println!("`assent mcp` start to 1,000 tools, parsed: {:.0} ms", median((0..9).map(|_| first_list(&assent.desktop)).collect()));
+    println!(
+        "`assent mcp` start to 1,000 tools, parsed: {:.0} ms",
+        median((0..9).map(|_| first_list(&assent.desktop)).collect())
+    );
 
     let mut app = Peer::start(&assent.desktop, &launcher);
     let granted = json!({ "to": ["person7@firm7.example"] });
-    println!("A granted call: {:.2} ms", median((0..501).map(|_| app.call("server3_send_kind0", &granted)).collect()));
+    println!(
+        "A granted call: {:.2} ms",
+        median((0..501).map(|_| app.call("server3_send_kind0", &granted)).collect())
+    );
     for words in [&["grants", "--json"][..], &["log"], &["log", "--json"], &["log", "verify"], &["doctor"]] {
         let mut lines = 0;
         let took = milliseconds(|| {
@@ -116,12 +133,16 @@ pub fn window() {
     page.wait_for_text("Activity");
     for screen in ["Servers", "Apps", "Run", "Activity", "Grants", "Settings", "Home"] {
         let open = |screen: &str| page.run(TIME_IN_PAGE, json!([screen, null])).as_f64().unwrap();
-        let times = (0..5).map(|_| (open(if screen == "Settings" { "Apps" } else { "Settings" }), open(screen)).1);
+        let times =
+            (0..5).map(|_| (open(if screen == "Settings" { "Apps" } else { "Settings" }), open(screen)).1);
         println!("Opening {screen}: {:.0} ms", median(times.collect()));
     }
-    for (screen, texts) in [("Activity", ["firm7", "kind12", "nowhere"]), ("Grants", ["firm7", "person12", "nowhere"])] {
+    for (screen, texts) in
+        [("Activity", ["firm7", "kind12", "nowhere"]), ("Grants", ["firm7", "person12", "nowhere"])]
+    {
         page.run(TIME_IN_PAGE, json!([screen, null]));
-        let times = texts.map(|text| page.run(TIME_IN_PAGE, json!(["input[type=search]", text])).as_f64().unwrap());
+        let times =
+            texts.map(|text| page.run(TIME_IN_PAGE, json!(["input[type=search]", text])).as_f64().unwrap());
         println!("Searching {screen}: {:.0} ms", median(times.into()));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Action, Id, Inspected, Record, Request, wording};
+use crate::{Action, Id, Inspected, Need, Record, Request, wording};
 
 /// Why a request may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -65,7 +65,8 @@ impl Permit {
     /// that server. Answers for anyone else give nothing.
     pub fn continued(mut self, answers: Option<Self>, state: Option<String>) -> Option<Self> {
         let fits = |answers: &Self| {
-            answers.request().action == Action::Answer && answers.request().recipient == self.request().recipient
+            answers.request().action == Action::Answer
+                && answers.request().recipient == self.request().recipient
         };
         if !answers.as_ref().is_none_or(fits) {
             return None;
@@ -79,6 +80,11 @@ impl Permit {
     /// Why it may go.
     pub fn basis(&self) -> Basis {
         self.basis
+    }
+
+    /// The needs that the user allowed for this one request, without making a grant of them.
+    pub fn allowed_once(&self) -> &[Need] {
+        self.inspected.past.answered.as_deref().unwrap_or_default()
     }
 
     /// What to log.

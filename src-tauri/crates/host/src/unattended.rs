@@ -61,7 +61,10 @@ impl Host {
         futures::future::join_all(listed.servers.iter().map(|server| core.start(&server.id))).await;
         let started = core.world();
         core.change(|state| {
-            started.servers.iter().for_each(|server| Arc::make_mut(&mut state.trust).pin(server, Some(&levels(server))))
+            started
+                .servers
+                .iter()
+                .for_each(|server| Arc::make_mut(&mut state.trust).pin(server, Some(&levels(server))))
         });
         Ok((host, Caller::App { id }))
     }
@@ -69,6 +72,7 @@ impl Host {
 
 /// Nobody confirms a level here, so a description or an annotation can only make it stricter.
 fn levels(server: &Server) -> BTreeMap<String, Level> {
-    let by_name = |item: &Item| propose(&json!({ "name": item.name, "inputSchema": item.definition["inputSchema"] }));
+    let by_name =
+        |item: &Item| propose(&json!({ "name": item.name, "inputSchema": item.definition["inputSchema"] }));
     server.withheld().map(|item| (item.name.clone(), propose(&item.definition).max(by_name(item)))).collect()
 }

@@ -126,7 +126,8 @@ impl Host {
             apps::undo(&core.profile, &key, &backup)
         })
         .await?;
-        let is_connected = |found: &Found| found.app == app && found.list.as_ref().is_ok_and(|list| list.connected);
+        let is_connected =
+            |found: &Found| found.app == app && found.list.as_ref().is_ok_and(|list| list.connected);
         let connected = world.trust.apps.iter().find(|(_, connected)| connected.name == app.name());
         match connected {
             Some((id, _)) if !find().await?.iter().any(is_connected) => self.disconnect_app(id.clone()).await,
@@ -144,15 +145,20 @@ impl Core {
     /// The key and the id of the backup from this app's last switch-over. This blocks.
     fn latest_backup(&self, app: App) -> Option<([u8; 32], String)> {
         let key = self.sealing_key()?;
-        apps::backups(&self.profile, &key).into_iter().find(|backup| backup.app == app).map(|backup| (key, backup.id))
+        apps::backups(&self.profile, &key)
+            .into_iter()
+            .find(|backup| backup.app == app)
+            .map(|backup| (key, backup.id))
     }
 
     /// Takes Assent's entry out of the list of a disconnected app, if a switch-over put it there.
     pub(super) async fn leave_list(self: &Arc<Self>, name: &str) -> Result<(), Failure> {
         let (core, Some(app)) = (self.clone(), App::from_name(name)) else { return Ok(()) };
-        on_machine(move |machine| core.latest_backup(app).map_or(Ok(false), |_| apps::disconnect(machine, app)))
-            .await
-            .map(drop)
+        on_machine(move |machine| {
+            core.latest_backup(app).map_or(Ok(false), |_| apps::disconnect(machine, app))
+        })
+        .await
+        .map(drop)
     }
 
     async fn import_list(self: &Arc<Self>, list: &List) -> Result<(Imported, Vec<Fate>), Failure> {

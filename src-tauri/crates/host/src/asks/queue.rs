@@ -107,7 +107,9 @@ impl Asks {
             // Inspecting a large one again would stall every call. Its answer is judged afresh in any case.
             let is_slow = |question: &Question| bytes > client::LARGE && engine.must_inspect_again(question);
             let (question, held_until, settle) = match subject {
-                Subject::Send { question, held_until, settle } if !is_slow(&question) => (question, held_until, settle),
+                Subject::Send { question, held_until, settle } if !is_slow(&question) => {
+                    (question, held_until, settle)
+                }
                 subject => {
                     queue.push_back(Waiting { ticket, bytes, id, subject });
                     continue;
@@ -182,7 +184,9 @@ impl Subject {
     fn asker(&self) -> (Option<&Caller>, Option<&str>) {
         match self {
             Self::Send { question, .. } => (Some(&question.request().caller), None),
-            Self::Other { ask: Ask::Form { server, .. } | Ask::Link { server, .. }, .. } => (None, Some(&server.name)),
+            Self::Other { ask: Ask::Form { server, .. } | Ask::Link { server, .. }, .. } => {
+                (None, Some(&server.name))
+            }
             Self::Other { .. } => (None, None),
         }
     }

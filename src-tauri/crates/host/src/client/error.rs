@@ -114,7 +114,8 @@ impl From<Fault> for ClientError {
                 if let Some(required) = data["requiredCapabilities"].as_object() =>
             {
                 let names: Vec<&str> = required.keys().take(8).map(String::as_str).collect();
-                unsent(Fault::needs(&names.join(" and ")))
+                let message = Fault::needs(&names.join(" and "));
+                Self::Rpc { code: code::MISSING_CAPABILITY, message, data: Some(data.clone()) }
             }
             Fault::Rpc { code, message, data } => Self::Rpc { code, message, data },
             Fault::Cancelled => Self::Cancelled,

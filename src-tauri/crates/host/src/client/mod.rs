@@ -36,7 +36,7 @@ use self::supervisor::Supervisor;
 pub use self::types::{
     Attribution, Call, Catalogue, Epoch, Era, Hooks, Input, Reply, Resources, Status, Target,
 };
-pub(crate) use self::wire::{is_large, off_thread};
+pub(crate) use self::wire::{LARGE, is_large, off_thread, weighs_more};
 
 /// The connection to one server. Dropping it stops the server.
 pub struct Client {

@@ -23,8 +23,6 @@ pub struct Target {
     pub profile: Profile,
     /// The entry's id. Only permits for this recipient are sent.
     pub id: String,
-    /// The user's name for the server.
-    pub name: String,
     /// What to run or where to connect, secrets included.
     pub transport: Transport,
     /// A local server's confinement.

@@ -38,6 +38,12 @@ pub struct Delivery {
     pub once: Vec<Need>,
 }
 
+impl From<Permit> for Delivery {
+    fn from(permit: Permit) -> Self {
+        Self { once: permit.allowed_once().to_vec(), permit }
+    }
+}
+
 /// A server's answer to a chat.
 pub struct Answered {
     pub delivery: Delivery,
@@ -91,7 +97,7 @@ impl Host {
         let answered = passage.answer(call).await;
         let sent = passage.asked.lock().sent.take();
         let Some(sent) = sent else { return (None, answered) };
-        (passage.account(sent).await.ok().map(|(account, _)| account), answered)
+        (passage.account(sent).await.ok(), answered)
     }
 
     /// Judges what a chat is about to show its model: typed text, tool definitions or earlier messages.
@@ -119,9 +125,7 @@ impl Host {
         };
         let permit = passage.settle(verdict, &Stage::Aside).await?;
         passage.core.record_delivery(&permit, None)?;
-        let was_asked = !passage.asked.lock().allowed.is_empty();
-        let once = if was_asked { passage.account(Stub::of(&permit)).await?.1 } else { Vec::new() };
-        Ok(Delivery { permit, once })
+        Ok(permit.into())
     }
 
     async fn passage(&self, caller: &Caller, context: &Context) -> Result<Arc<Passage>, CallError> {
@@ -138,19 +142,18 @@ impl Passage {
     }
 
     async fn answer(self: &Arc<Self>, call: Call) -> Result<Answered, CallError> {
-        let Routed { target, action, body, resume } = self.core.route(&self.caller, call).await?;
+        let Routed { target, action, body, .. } = self.core.route(&self.caller, call).await?;
         let recipient = assent_consent::Recipient::Server { id: target.server.id.clone() };
         let request = Request::new(self.caller.clone(), recipient, action, body);
-        let (permit, notes, is_error) = match self.call(target, request, resume).await? {
+        let (permit, notes, is_error) = match self.call(target, request).await? {
             Reply::Result { permit, notes } => (permit, notes, false),
             Reply::Error(permit) => (permit, Vec::new(), true),
         };
-        let (account, once) = self.account(Stub::of(&permit)).await?;
-        Ok(Answered { delivery: Delivery { permit, once }, account, notes, is_error })
+        let account = self.account(Stub::of(&permit)).await?;
+        Ok(Answered { delivery: permit.into(), account, notes, is_error })
     }
 
-    /// The account, and what the user let this recipient see without making a grant of it.
-    async fn account(&self, stub: Stub) -> Result<(Account, Vec<Need>), CallError> {
+    async fn account(&self, stub: Stub) -> Result<Account, CallError> {
         let Stub { to, carried, basis, reduced } = stub;
         let (world, ids) = (self.core.world(), carried.grants);
         let grants: Vec<_> = if ids.is_empty() {
@@ -162,15 +165,8 @@ impl Passage {
             };
             self.weigh(true, all).await?
         };
-        let was_shown = |need: &&Need| {
-            let class = need.subject().and_then(|subject| subject.class());
-            *need.recipient().id() == to
-                && class.is_some_and(|class| carried.classes.contains(class))
-                && grants.iter().all(|grant| grant.need != **need)
-        };
-        let once = self.asked.lock().allowed.iter().filter(was_shown).cloned().collect();
         let names = |id: &Id| world.name(id);
-        let account = Account {
+        Ok(Account {
             to: world.name(&to),
             classes: carried.classes.iter().map(ToString::to_string).collect(),
             sources: carried.sources.iter().map(|source| source.name(&names)).collect(),
@@ -178,7 +174,6 @@ impl Passage {
             basis,
             grants: grants.iter().map(|grant| grant.sentence(&names)).collect(),
             reduced,
-        };
-        Ok((account, once))
+        })
     }
 }

@@ -146,7 +146,8 @@ impl Passage {
     }
 
     fn held_until(&self, stage: &Stage) -> Option<i64> {
-        self.deadline_for(stage).map(|at| now() + at.saturating_duration_since(Instant::now()).as_millis() as i64)
+        self.deadline_for(stage)
+            .map(|at| now() + at.saturating_duration_since(Instant::now()).as_millis() as i64)
     }
 
     async fn wait(&self, mut waiting: Waiting, stage: &Stage) -> Result<Verdict, CallError> {
@@ -208,7 +209,9 @@ impl Passage {
         let held = &self.core.gate.held;
         held.sweep();
         if held.collecting.lock().iter().any(|(_, collected)| *collected == digest) {
-            return Err(CallError::Pending("The call ran, and an identical call is waiting for its result.".into()));
+            return Err(CallError::Pending(
+                "The call ran, and an identical call is waiting for its result.".into(),
+            ));
         }
         let kept = held.kept.lock().extract_if(.., |kept| kept.digest == digest).next();
         self.asked.lock().digest = Some(digest);
@@ -231,7 +234,8 @@ impl Passage {
 
     /// Hands over a kept result, without running the call again.
     pub async fn collect(&self, stage: Stage, mut waiting: Waiting) -> Result<Reply, CallError> {
-        let (held, digest) = (&self.core.gate.held, self.asked.lock().digest.clone().ok_or_else(internal_fault)?);
+        let (held, digest) =
+            (&self.core.gate.held, self.asked.lock().digest.clone().ok_or_else(internal_fault)?);
         held.collecting.lock().push((self.caller.clone(), digest.clone()));
         let _collecting = Collecting(held, digest);
         self.asked.lock().collects = true;

@@ -80,8 +80,9 @@ impl Core {
         arrived: Instant,
     ) -> Result<Reply, CallError> {
         let recipient = Recipient::Server { id: target.server.id.clone() };
- let Resume { input_responses, request_state } = resume;
- let request = Request { caller: caller.clone(), recipient, action, body, input_responses, request_state };
+        let Resume { input_responses, request_state } = resume;
+        let request =
+            Request { caller: caller.clone(), recipient, action, body, input_responses, request_state };
         Passage::new(self, caller, context, arrived)?.call(target, request).await
     }
 

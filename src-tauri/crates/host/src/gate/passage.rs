@@ -73,7 +73,12 @@ impl Passage {
     }
 
     /// Sends a permitted call, and judges what comes back.
-    pub async fn carry_out(self: &Arc<Self>, target: Target, permit: Permit, large: bool) -> Result<Reply, CallError> {
+    pub async fn carry_out(
+        self: &Arc<Self>,
+        target: Target,
+        permit: Permit,
+        large: bool,
+    ) -> Result<Reply, CallError> {
         self.note_sent(&permit);
         let mut notes: Vec<_> = permit.left_out().into_iter().collect();
         let sent = permit.sent();
@@ -190,8 +195,12 @@ impl Passage {
             }
 
             let sent = permit.sent();
-            if self.core.narrowed() != narrowed && !matches!(self.core.engine.recheck(&sent, now()), Verdict::Permit(_)) {
-                return Err(unsent("The user took back what allowed this while the server was starting.".into()));
+            if self.core.narrowed() != narrowed
+                && !matches!(self.core.engine.recheck(&sent, now()), Verdict::Permit(_))
+            {
+                return Err(unsent(
+                    "The user took back what allowed this while the server was starting.".into(),
+                ));
             }
             let (cancel, progress) = (self.context.cancel.clone(), sender.clone());
             let mut answer = std::pin::pin!(

@@ -44,20 +44,29 @@ impl Continuations {
 impl Passage {
     /// Continues the call that `request` holds a token for. What goes is the call as it was permitted, whatever
     /// arguments the app repeats, and a token serves once.
-    pub async fn resume(self: &Arc<Self>, target: Target, request: Request, large: bool) -> Result<Reply, CallError> {
-        let (request, digest) = self.weigh(large, |engine| {
-            let digest = engine.digest(&request);
-            (request, digest)
-        }).await?;
+    pub async fn resume(
+        self: &Arc<Self>,
+        target: Target,
+        request: Request,
+        large: bool,
+    ) -> Result<Reply, CallError> {
+        let (request, digest) = self
+            .weigh(large, |engine| {
+                let digest = engine.digest(&request);
+                (request, digest)
+            })
+            .await?;
         if let Some((stage, waiting)) = self.pick_up(digest)? {
             return self.collect(stage, waiting).await;
         }
         let Request { caller, recipient, action, input_responses, request_state: token, .. } = request;
         let is_ours = |issued: &Continuation| {
             let first = issued.sent.request();
-            Some(&issued.token) == token.as_ref() && (&first.caller, &first.recipient, &first.action) == (&caller, &recipient, &action)
+            Some(&issued.token) == token.as_ref()
+                && (&first.caller, &first.recipient, &first.action) == (&caller, &recipient, &action)
         };
-        let unknown = || CallError::Invalid("The requestState was not issued for this call, or has been used.".into());
+        let unknown =
+            || CallError::Invalid("The requestState was not issued for this call, or has been used.".into());
         let continuations = &self.core.gate.continuations.0;
         continuations.lock().iter().any(is_ours).then_some(()).ok_or_else(unknown)?;
         let answers = match input_responses {
@@ -74,7 +83,12 @@ impl Passage {
     }
 
     /// The call is held against the rules again, and its answers were judged by themselves.
-    async fn continued(&self, sent: &Sent, answers: Option<Permit>, state: Option<String>) -> Result<Permit, CallError> {
+    async fn continued(
+        &self,
+        sent: &Sent,
+        answers: Option<Permit>,
+        state: Option<String>,
+    ) -> Result<Permit, CallError> {
         let (sent, large) = (sent.clone(), client::is_large(&sent.request().body));
         let verdict = self.weigh(large, move |engine| engine.recheck(&sent, now())).await?;
         let permit = self.settle(verdict, &Stage::Aside).await?;
@@ -144,8 +158,18 @@ impl Passage {
     }
 
     /// What the person has just typed for this very server is not asked about again. Rules still refuse it.
-    async fn permit_answers(&self, server: &Id, answers: Value, by_person: bool) -> Result<Permit, CallError> {
-        let request = Request::new(self.caller.clone(), Recipient::Server { id: server.clone() }, Action::Answer, answers);
+    async fn permit_answers(
+        &self,
+        server: &Id,
+        answers: Value,
+        by_person: bool,
+    ) -> Result<Permit, CallError> {
+        let request = Request::new(
+            self.caller.clone(),
+            Recipient::Server { id: server.clone() },
+            Action::Answer,
+            answers,
+        );
         let verdict = match self.judge(request).await? {
             Verdict::Ask(question) if by_person => self.core.engine.allow(question, now()),
             verdict => verdict,

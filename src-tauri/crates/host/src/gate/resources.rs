@@ -62,12 +62,21 @@ impl Named {
 
 impl Host {
     /// The `resources` or the `resourceTemplates` of all the caller's servers, under that `member`.
-    pub async fn resources(&self, caller: &Caller, member: &str, context: &Context) -> Result<Permit, CallError> {
+    pub async fn resources(
+        &self,
+        caller: &Caller,
+        member: &str,
+        context: &Context,
+    ) -> Result<Permit, CallError> {
         let core = self.core().await?;
         core.world().admit(caller)?;
         let (mut all, mut seen, mut from) = (Vec::new(), HashSet::new(), Vec::new());
         for (server, lists) in core.list_all(caller).await? {
-            let (items, key) = if member == "resources" { (lists.resources, "uri") } else { (lists.templates, "uriTemplate") };
+            let (items, key) = if member == "resources" {
+                (lists.resources, "uri")
+            } else {
+                (lists.templates, "uriTemplate")
+            };
             from.extend(items.first().map(|_| server.id.clone()));
             all.extend(items.into_iter().filter_map(|mut item| {
                 let uri = item.get(key)?.as_str()?.to_owned();

@@ -113,7 +113,12 @@ impl Core {
     }
 
     /// The stored list may be from a bad moment of the server's, so it is asked again before a call is refused.
-    async fn look_again(self: &Arc<Self>, server: &Server, kind: ItemKind, name: &str) -> Result<(), CallError> {
+    async fn look_again(
+        self: &Arc<Self>,
+        server: &Server,
+        kind: ItemKind,
+        name: &str,
+    ) -> Result<(), CallError> {
         self.start(&server.id).await.map_err(|_| {
             CallError::Failed(format!("{} did not start. The user can see why in Assent.", server.entry.name))
         })?;

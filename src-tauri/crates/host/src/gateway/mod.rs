@@ -25,11 +25,8 @@ use self::app::{App, Identity};
 pub use self::app::{Apps, MOST_IN_FLIGHT};
 use self::session::Session;
 use self::stream::Eof;
-use crate::client::off_thread;
+use crate::client::{LARGE, off_thread};
 use crate::{Host, control};
-
-/// From this many bytes on, a message is parsed and written out on another thread.
-const LARGE: usize = 256 << 10;
 
 /// Opens the profile's socket, and the HTTP endpoint whenever the settings ask for it.
 ///

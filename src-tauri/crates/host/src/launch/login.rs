@@ -45,48 +45,49 @@ mod shell {
     use std::ffi::OsStr;
     use std::os::unix::ffi::OsStrExt;
     use std::path::PathBuf;
+    use std::process::Stdio;
     use std::time::Duration;
 
-    use nix::unistd::{Uid, User};
-    use tokio::io::AsyncReadExt;
+    use nix::unistd::{Uid, User, setsid};
+    use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+    use tokio::process::Command;
 
     use crate::launch::environment::Environment;
-    use crate::launch::{Process, Program, tree};
 
     pub const TIME_OUT: Duration = Duration::from_secs(5);
     const MOST_OUTPUT: u64 = 4 << 20;
     /// Sets the variables apart from whatever start-up files print. The same in sh, zsh, fish and csh.
-    const PRINT: &str = r"/usr/bin/printf '\0'; /usr/bin/env -0";
+    const PRINT: &str = r"/usr/bin/printf '\0'; /usr/bin/env -0; /usr/bin/printf '\0'";
 
+    /// A slow shell is left to finish. Start-up files take locks, and pyenv's would stall every later terminal.
+    #[allow(unsafe_code)]
     pub async fn ask(own: &Environment, time_out: Duration) -> Option<Environment> {
-        let path = match own.get("SHELL") {
+        let mut shell = Command::new(match own.get("SHELL") {
             Some(shell) => PathBuf::from(shell),
             None => User::from_uid(Uid::current()).ok()??.shell,
-        };
-        let args = ["-l", "-i", "-c", PRINT].map(Into::into).into();
-        let shell = Program { path, args, cwd: "/".into(), env: own.clone() };
-        let mut process = Process::start(&shell, tree::Setup::default()).ok()?;
-        process.stdin = None;
-        let (mut stdout, mut stderr) = (process.stdout.take()?.take(MOST_OUTPUT), process.stderr.take()?);
-        let (mut output, mut sink) = (Vec::new(), tokio::io::sink());
-        let read = async {
-            tokio::join!(
-                stdout.read_to_end(&mut output),
-                tokio::io::copy(&mut stderr, &mut sink),
-                process.wait()
-            )
-        };
-        if tokio::time::timeout(time_out, read).await.is_err() {
-            tracing::warn!(
-                "the login shell did not answer in time, so commands are sought on Assent's own PATH"
-            );
-            return None;
-        }
-        let variables = output.split(|byte| *byte == 0).skip(1).filter_map(|entry| {
-            let (name, value) = entry.split_at(memchr::memchr(b'=', entry)?);
-            Some((str::from_utf8(name).ok()?.to_owned(), OsStr::from_bytes(&value[1..]).to_owned()))
         });
-        Some(variables.collect())
+        shell.args(["-l", "-i", "-c", PRINT]).current_dir("/").env_clear().envs(own);
+        shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // SAFETY: `setsid` neither allocates nor locks. It keeps an interactive shell from Assent's terminal.
+        unsafe { shell.pre_exec(|| Ok(setsid().map(drop)?)) };
+        let output = BufReader::new(shell.spawn().ok()?.stdout?.take(MOST_OUTPUT));
+
+        // It reads to the closing mark, since an agent that the shell started may keep the pipe open.
+        let read = tokio::spawn(async move {
+            let (mut entries, mut variables) = (output.split(0), Environment::new());
+            entries.next_segment().await.ok()?;
+            while let Some(entry) = entries.next_segment().await.ok()?.filter(|entry| !entry.is_empty()) {
+                let (name, value) = entry.split_at(memchr::memchr(b'=', &entry)?);
+                variables
+                    .insert(String::from_utf8_lossy(name).into(), OsStr::from_bytes(&value[1..]).to_owned());
+            }
+            Some(variables)
+        });
+        let answer = tokio::time::timeout(time_out, read).await;
+        answer
+            .inspect_err(|_| tracing::warn!("the login shell is slow, so Assent's own PATH is used"))
+            .ok()?
+            .ok()?
     }
 }
 
@@ -113,8 +114,15 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_login_shell_that_hangs_is_given_up() {
-        let (_home, own) = user_with_profile("sleep 600");
+    async fn a_slow_login_shell_is_not_waited_for_and_not_killed() {
+        let (home, own) = user_with_profile("until [ -e ~/go ]; do sleep 0.05; done; touch ~/done");
         assert!(shell::ask(&own, Duration::from_millis(200)).await.is_none());
+        std::fs::write(home.path().join("go"), "").unwrap();
+        let finished = async {
+            while !home.path().join("done").exists() {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+        };
+        tokio::time::timeout(Duration::from_secs(120), finished).await.unwrap();
     }
 }

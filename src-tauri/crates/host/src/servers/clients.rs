@@ -61,7 +61,11 @@ impl Clients {
         let entry = &self.approved.entry;
         let app = match caller {
             // A sign-in has one refresh token, so one client must own it.
-            Caller::App { id } if entry.per_app && !core.world().trust.sign_ins.contains_key(entry.id.as_str()) => Some(id.clone()),
+            Caller::App { id }
+                if entry.per_app && !core.world().trust.sign_ins.contains_key(entry.id.as_str()) =>
+            {
+                Some(id.clone())
+            }
             _ => None,
         };
         let make = || {
@@ -69,7 +73,6 @@ impl Clients {
             let target = Target {
                 profile: core.profile.clone(),
                 id: entry.id.clone(),
-                name: entry.name.clone(),
                 transport: entry.transport.clone(),
                 sandbox: self.approved.sandbox.clone(),
                 timeout: Duration::from_secs(entry.timeout_s.unwrap_or(TIMEOUT_S).into()),

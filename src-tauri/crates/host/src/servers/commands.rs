@@ -41,10 +41,12 @@ impl Host {
         entry.validate().map_err(Failure::new)?;
         let sentence = format!("Let all apps share one process of {}?", entry.name);
         let details = vec!["Each will see what the others leave in it.".into()];
-        let approval = core.confirm_if(server.entry.per_app && !entry.per_app, sentence, details, "Share").await?;
+        let approval =
+            core.confirm_if(server.entry.per_app && !entry.per_app, sentence, details, "Share").await?;
         let _listing = core.listing.lock().await;
         if let Some(approval) = approval {
-            core.widen(&approval, |trust| trust.edit_server(&id, |server| server.entry.per_app = false)).await?;
+            core.widen(&approval, |trust| trust.edit_server(&id, |server| server.entry.per_app = false))
+                .await?;
         }
         core.put_entries(vec![entry.clone()]).await?;
         core.amend(|trust| trust.relabel(&id, &entry)).await
@@ -58,7 +60,9 @@ impl Host {
             if enabled {
                 return core.approve(vec![entry.into()]).await.map(drop);
             }
-            return core.narrow(&[], |trust| trust.edit_server(&id, |server| server.entry.enabled = false)).await;
+            return core
+                .narrow(&[], |trust| trust.edit_server(&id, |server| server.entry.enabled = false))
+                .await;
         }
         let sentence = format!("Turn {} back on?", entry.name);
         let details = vec![server.identity(), "Its grants will hold again.".into()];

@@ -25,9 +25,9 @@ impl Core {
     pub async fn load_list(self: &Arc<Self>) -> Result<(), Failure> {
         let _listing = self.listing.lock().await;
         let profile = self.profile.clone();
-        // An editor empties a file before it writes it.
-        let has_text = self.profile.servers_file().metadata().is_ok_and(|file| file.len() > 0);
-        let loaded = blocking(move || has_text.then(|| servers::load(&profile)).transpose()).await;
+        let loaded =
+            blocking(move || profile.servers_file().exists().then(|| servers::load(&profile)).transpose())
+                .await;
         self.report("list", loaded.as_ref().err());
         let loaded = loaded.ok().flatten();
         let stands_in = loaded.is_none();

@@ -79,7 +79,9 @@ impl Core {
                     } else {
                         self.start_and_review(&ids, self.reviews.claim(&ids)).await.pop()
                     };
-                    fates.push(ready.and_then(Result::err).map_or(Fate::Known(server.id.clone()), Fate::Unready));
+                    fates.push(
+                        ready.and_then(Result::err).map_or(Fate::Known(server.id.clone()), Fate::Unready),
+                    );
                     continue;
                 }
                 Some(server) => (entry.id, entry.name) = (server.entry.id.clone(), server.entry.name.clone()),

@@ -100,7 +100,11 @@ impl Core {
                 let pin =
                     |trust: &mut Trust| servers.iter().for_each(|s| trust.pin(s, levels.get(s.id.as_str())));
                 // A yes that no call has used yet was about the old definition.
-                if replaces { self.adjust(Some(approval), pin).await } else { self.widen(&approval, pin).await }
+                if replaces {
+                    self.adjust(Some(approval), pin).await
+                } else {
+                    self.widen(&approval, pin).await
+                }
             }
             _ => Err(Failure::Declined),
         };
@@ -133,7 +137,10 @@ fn sheet(world: &World, server: &Server) -> ToolsReview {
             .and_then(|approved| server.catalogue.before(item, approved))
             .map(text),
         level: proposed_level(server, item),
-        leniency: Nature::of(&item.definition).leniency().filter(|_| item.kind == ItemKind::Tool).map(Into::into),
+        leniency: Nature::of(&item.definition)
+            .leniency()
+            .filter(|_| item.kind == ItemKind::Tool)
+            .map(Into::into),
         warnings: warnings::about(&item.definition, &others),
     });
     let items: Vec<_> = items.collect();

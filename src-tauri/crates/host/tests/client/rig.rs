@@ -130,7 +130,6 @@ impl Rig {
         let target = Target {
             profile: Profile::at(folder.path()),
             id: SERVER.into(),
-            name: "Test".into(),
             transport,
             sandbox: None,
             timeout: Duration::from_millis(script["timeoutMs"].as_u64().unwrap_or(120_000)),

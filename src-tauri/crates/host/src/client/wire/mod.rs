@@ -43,7 +43,7 @@ use super::stdio::Stdio;
 /// The most that one message may weigh, in either direction.
 pub const MAX_MESSAGE: usize = 64 << 20;
 /// From this size on, parsing or serialising would noticeably delay other calls.
-const LARGE: usize = 128 << 10;
+pub const LARGE: usize = 128 << 10;
 
 pub const STOPPED: &str = "The server was stopped.";
 

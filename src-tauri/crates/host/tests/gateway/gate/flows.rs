@@ -8,7 +8,8 @@ use serde_json::json;
 use super::{ALWAYS, DENY, Desk, ONCE};
 use crate::rig::card;
 
-const PLAN: &str = "We will buy the lighthouse company in spring, and nobody outside the board may hear of it before then.";
+const PLAN: &str =
+    "We will buy the lighthouse company in spring, and nobody outside the board may hear of it before then.";
 
 fn mail(to: &str, body: &str) -> serde_json::Value {
     json!({ "to": to, "body": body })
@@ -41,12 +42,19 @@ async fn a_grant_can_be_widened_to_a_domain() {
     let answer = async {
         let assent_host::api::Ask::Send(ask) = desk.question().await.ask else { panic!() };
         let offers = ask.groups.iter().flat_map(|group| &group.needs).flat_map(|need| &need.wider);
-        desk.answer(Answer::Allow { span: Span::Always, wider: offers.map(|offer| offer.key.clone()).collect() }).await;
+        desk.answer(Answer::Allow {
+            span: Span::Always,
+            wider: offers.map(|offer| offer.key.clone()).collect(),
+        })
+        .await;
     };
     tokio::join!(desk.call("Mail_send_mail", mail("ana@partner.example", "Hello")), answer).0.unwrap();
 
     desk.unasked(desk.call("Mail_send_mail", mail("bo@partner.example", "Hello"))).await.unwrap();
-    desk.asked(DENY, desk.call("Mail_send_mail", mail("bo@partner.example.net", "Hello"))).await.1.unwrap_err();
+    desk.asked(DENY, desk.call("Mail_send_mail", mail("bo@partner.example.net", "Hello")))
+        .await
+        .1
+        .unwrap_err();
 }
 
 #[tokio::test]
@@ -65,11 +73,14 @@ async fn never_refuses_without_asking_and_a_note_reaches_the_caller() {
 #[tokio::test]
 async fn a_hidden_value_goes_back_to_its_own_server_and_asks_for_any_other() {
     let desk = Desk::new().await;
-    let bank = desk.add("Bank", json!({ "get_card": { "returns": format!("Card {}", card()) }, "get_limit": {} })).await;
+    let bank = desk
+        .add("Bank", json!({ "get_card": { "returns": format!("Card {}", card()) }, "get_limit": {} }))
+        .await;
     let shop = desk.add("Shop", json!({ "get_price": {} })).await;
     desk.asked(Answer::Confirm, desk.host.set_contained(shop.id.clone(), true)).await.1.unwrap();
 
-    let (ask, hidden) = desk.asked_to_send(Answer::Without { always: true }, desk.call("Bank_get_card", json!({}))).await;
+    let (ask, hidden) =
+        desk.asked_to_send(Answer::Without { always: true }, desk.call("Bank_get_card", json!({}))).await;
     assert!(ask.is_result);
     let hidden = hidden.unwrap();
     assert!(!hidden.contains("4539"), "{hidden}");
@@ -113,11 +124,19 @@ async fn the_log_shows_the_flow_and_its_grant_but_no_value() {
 
     let flows = desk.host.flows(Period::default()).await.unwrap();
     let flow = flows.iter().find(|flow| flow.key.class.as_deref() == Some("financial")).unwrap();
-    assert_eq!((flow.key.destination.as_deref(), flow.sent, flow.stopped), (Some("a…@partner.example"), 2, 1));
-    let behind = GrantFilter { ids: Some(flow.grants.clone()), search: "financial".into(), ..GrantFilter::default() };
-    assert!(desk.host.grants(behind, 0, 10).await.unwrap().grants.iter().any(|grant| grant.last_used.is_some()));
+    assert_eq!(
+        (flow.key.destination.as_deref(), flow.sent, flow.stopped),
+        (Some("a…@partner.example"), 2, 1)
+    );
+    let behind =
+        GrantFilter { ids: Some(flow.grants.clone()), search: "financial".into(), ..GrantFilter::default() };
+    assert!(
+        desk.host.grants(behind, 0, 10).await.unwrap().grants.iter().any(|grant| grant.last_used.is_some())
+    );
 
     let recipient = assent_consent::Recipient::Server { id: outbox.id.clone() };
-    desk.unasked(desk.host.set_class_rule(recipient, "financial".parse().unwrap(), ClassRule::Asks)).await.unwrap();
+    desk.unasked(desk.host.set_class_rule(recipient, "financial".parse().unwrap(), ClassRule::Asks))
+        .await
+        .unwrap();
     desk.asked(DENY, send()).await.1.unwrap_err();
 }

@@ -43,14 +43,20 @@ impl Puppet {
     async fn stop(&self, desk: &Desk) {
         let server = desk.host.server(self.id.clone()).await.unwrap().server;
         let timeout_s = Some(server.timeout_s.unwrap_or(99) + 1);
-        desk.host.edit_server(self.id.clone(), ServerDraft { timeout_s, ..self.draft(&server.name) }).await.unwrap();
+        desk.host
+            .edit_server(self.id.clone(), ServerDraft { timeout_s, ..self.draft(&server.name) })
+            .await
+            .unwrap();
     }
 
     /// The arguments of each call of `tool` that has arrived.
     fn received(&self, tool: &str) -> Vec<Value> {
         let lines = fs::read_to_string(self.folder.path().join("received.jsonl")).unwrap();
         let messages = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        messages.filter(|message| message["params"]["name"] == tool).map(|call| call["params"]["arguments"].clone()).collect()
+        messages
+            .filter(|message| message["params"]["name"] == tool)
+            .map(|call| call["params"]["arguments"].clone())
+            .collect()
     }
 }
 

@@ -31,7 +31,10 @@ async fn a_result_that_waits_is_kept_for_the_retry_and_not_run_again() {
 async fn a_withheld_result_says_that_the_call_ran() {
     let desk = Desk::new().await;
     let denial = desk.asked(DENY, desk.call("lab_get_card", json!({}))).await.1.unwrap_err().to_string();
-    assert!(denial.contains("ran") && denial.contains("Do not repeat") && !denial.contains("4539"), "{denial}");
+    assert!(
+        denial.contains("ran") && denial.contains("Do not repeat") && !denial.contains("4539"),
+        "{denial}"
+    );
 }
 
 #[tokio::test]
@@ -65,7 +68,11 @@ async fn a_flood_is_refused_past_the_limit_and_leaves_the_first_question_in_plac
     };
     let (results, ()) = tokio::join!(calls, answer);
     assert!(results[..64].iter().all(Result::is_ok));
-    assert!(results[64..].iter().all(|result| matches!(result, Err(CallError::Failed(text)) if text.contains("64"))));
+    assert!(
+        results[64..]
+            .iter()
+            .all(|result| matches!(result, Err(CallError::Failed(text)) if text.contains("64")))
+    );
     assert_eq!(notes.received("save_note").len(), 64);
     desk.unasked(desk.call("notes_save_note", json!({}))).await.unwrap();
 }
@@ -93,7 +100,11 @@ async fn neither_a_cancelled_nor_a_parallel_retry_lets_a_call_run_twice() {
     hold(&desk, 600).await;
 
     let context = assent_host::Context::default();
-    let call = assent_host::Call::Tool { name: "bank_get_card".into(), arguments: json!({}), resume: Default::default() };
+    let call = assent_host::Call::Tool {
+        name: "bank_get_card".into(),
+        arguments: json!({}),
+        resume: Default::default(),
+    };
     let second = async {
         let second = desk.call("bank_get_card", json!({})).await;
         context.cancel.cancel();
@@ -112,13 +123,15 @@ async fn a_grant_that_is_revoked_while_the_server_starts_sends_nothing() {
     desk.asked(ALWAYS, desk.call("notes_save_note", json!({}))).await.1.unwrap();
     notes.stop(&desk).await;
     let recipient = assent_consent::Recipient::Server { id: notes.id.clone() };
-    let forbid = desk.host.set_class_rule(recipient, "financial".parse().unwrap(), assent_host::api::ClassRule::Never);
+    let forbid =
+        desk.host.set_class_rule(recipient, "financial".parse().unwrap(), assent_host::api::ClassRule::Never);
     let allow_then_forbid = async {
         desk.answer(ONCE).await;
         tokio::task::yield_now().await;
         forbid.await.unwrap();
     };
-    let (result, ()) = tokio::join!(biased; desk.call("notes_save_note", json!({ "text": card() })), allow_then_forbid);
+    let (result, ()) =
+        tokio::join!(biased; desk.call("notes_save_note", json!({ "text": card() })), allow_then_forbid);
     assert!(result.unwrap_err().to_string().contains("took back"));
     assert_eq!(notes.received("save_note").len(), 1);
 }
@@ -128,9 +141,16 @@ async fn a_continuation_asks_only_about_its_answers_and_its_token_serves_once() 
     let desk = Desk::new().await;
     let lab = desk.host.servers().await.unwrap().remove(0).id;
     desk.host.set_level(lab, "get_answer".into(), assent_consent::Level::AlwaysAsk).await.unwrap();
-    let context = assent_host::Context { questions: assent_host::Questions::Returned { capability: json!({}) }, ..Default::default() };
+    let context = assent_host::Context {
+        questions: assent_host::Questions::Returned { capability: json!({}) },
+        ..Default::default()
+    };
     let call = async |resume| {
-        let call = assent_host::Call::Tool { name: "lab_get_answer".into(), arguments: json!({ "text": card() }), resume };
+        let call = assent_host::Call::Tool {
+            name: "lab_get_answer".into(),
+            arguments: json!({ "text": card() }),
+            resume,
+        };
         desk.host.request(&desk.caller, call, &context).await.map(assent_host::Reply::into_body)
     };
     let without = assent_host::api::Answer::Without { always: false };

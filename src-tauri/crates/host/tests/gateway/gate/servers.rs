@@ -37,7 +37,9 @@ async fn a_server_s_secret_is_masked_recognised_and_part_of_its_identity() {
     let desk = Desk::new().await;
     let notes = desk.add("notes", json!({ "get_a": {} })).await;
     let token = "plumOrchard7river";
-    desk.agreeing(desk.host.edit_server(notes.id.clone(), with_token(notes.draft("notes"), token))).await.unwrap();
+    desk.agreeing(desk.host.edit_server(notes.id.clone(), with_token(notes.draft("notes"), token)))
+        .await
+        .unwrap();
     let shown = desk.host.server(notes.id.clone()).await.unwrap().server;
     assert!(!json!(shown).to_string().contains(token));
     assert!(!std::fs::read_to_string(desk.host.profile().servers_file()).unwrap().contains(token));
@@ -46,7 +48,9 @@ async fn a_server_s_secret_is_masked_recognised_and_part_of_its_identity() {
     let as_shown = ServerDraft { transport: shown.transport, ..notes.draft("memos") };
     desk.unasked(desk.host.edit_server(notes.id.clone(), as_shown)).await.unwrap();
     let replaced = with_token(notes.draft("memos"), "another8Token");
-    let (Ask::Servers { servers, .. }, _) = desk.asked(DENY, desk.host.edit_server(notes.id.clone(), replaced)).await else {
+    let (Ask::Servers { servers, .. }, _) =
+        desk.asked(DENY, desk.host.edit_server(notes.id.clone(), replaced)).await
+    else {
         panic!()
     };
     assert!(servers[0].differences[0].contains("replaced"), "{:?}", servers[0].differences);
@@ -75,7 +79,8 @@ async fn the_file_can_turn_a_server_off_and_not_on() {
     let entry = servers::load(desk.host.profile()).unwrap().remove(0);
     let id = Id::from(entry.id.as_str());
     servers::put(desk.host.profile(), &Entry { enabled: false, ..entry.clone() }).unwrap();
-    until("it to be off", async || (standing(&desk, &id).await == Some(Standing::Disabled)).then_some(())).await;
+    until("it to be off", async || (standing(&desk, &id).await == Some(Standing::Disabled)).then_some(()))
+        .await;
 
     servers::put(desk.host.profile(), &Entry { name: "renamed".into(), ..entry }).unwrap();
     until("the edit", async || (desk.host.servers().await.unwrap()[0].name == "renamed").then_some(())).await;
@@ -88,15 +93,25 @@ async fn importing_a_listed_server_again_asks_nothing() {
     let Transport::Local(lab) = desk.host.servers().await.unwrap().remove(0).transport else { panic!() };
     let text = json!({ "mcpServers": { "same": { "command": lab.command, "args": lab.args }, "half": { "args": [] } } });
     let imported = desk.unasked(desk.host.import_text(text.to_string())).await.unwrap();
-    assert_eq!((imported.known, imported.added.len(), imported.skipped.len()), (vec!["same".to_owned()], 0, 1));
+    assert_eq!(
+        (imported.known, imported.added.len(), imported.skipped.len()),
+        (vec!["same".to_owned()], 0, 1)
+    );
 }
 
 #[tokio::test]
 async fn a_uri_that_two_servers_list_leads_to_each() {
     let desk = Desk::new().await;
     let notes = desk.add("notes", json!({})).await;
-    let listed = desk.host.resources(&desk.caller, "resources", &Context::default()).await.unwrap().into_request().body;
-    let uris = listed["resources"].as_array().unwrap().iter().map(|item| item["uri"].as_str().unwrap().to_owned());
+    let listed = desk
+        .host
+        .resources(&desk.caller, "resources", &Context::default())
+        .await
+        .unwrap()
+        .into_request()
+        .body;
+    let uris =
+        listed["resources"].as_array().unwrap().iter().map(|item| item["uri"].as_str().unwrap().to_owned());
     let mut texts = Vec::new();
     for uri in uris.filter(|uri| uri.ends_with("notes://one")) {
         let read = Call::Read { uri, resume: Resume::default() };
@@ -112,7 +127,8 @@ async fn a_server_that_was_deleted_from_the_file_stays_off_when_the_file_breaks(
     let desk = Desk::new().await;
     let id = desk.host.servers().await.unwrap().remove(0).id;
     servers::remove(desk.host.profile(), id.as_str()).unwrap();
-    until("it to be off", async || (standing(&desk, &id).await == Some(Standing::Disabled)).then_some(())).await;
+    until("it to be off", async || (standing(&desk, &id).await == Some(Standing::Disabled)).then_some(()))
+        .await;
     std::fs::write(desk.host.profile().servers_file(), "{ broken").unwrap();
     until("the problem", async || desk.host.overview().await.unwrap().problems.pop()).await;
     assert_eq!(standing(&desk, &id).await, Some(Standing::Disabled));
@@ -123,7 +139,9 @@ async fn a_changed_environment_ends_the_word_that_a_server_is_contained() {
     let desk = Desk::new().await;
     let notes = desk.add("notes", json!({ "get_a": {} })).await;
     desk.agreeing(desk.host.set_contained(notes.id.clone(), true)).await.unwrap();
-    desk.agreeing(desk.host.edit_server(notes.id.clone(), with_token(notes.draft("notes"), "elsewhere9"))).await.unwrap();
+    desk.agreeing(desk.host.edit_server(notes.id.clone(), with_token(notes.draft("notes"), "elsewhere9")))
+        .await
+        .unwrap();
     assert!(!desk.host.server(notes.id.clone()).await.unwrap().server.contained);
 }
 

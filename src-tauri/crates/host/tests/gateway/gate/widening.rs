@@ -13,7 +13,8 @@ async fn every_widening_asks_and_a_no_changes_nothing() {
     let desk = Desk::new().await;
     let (host, id) = (&desk.host, desk.add("notes", json!({ "save_note": {} })).await.id);
     let (server, app) = (Recipient::Server { id: id.clone() }, host.apps().await.unwrap().remove(0));
-    let class = CustomClass { name: "project".into(), terms: vec!["Lighthouse".into()], patterns: Vec::new() };
+    let class =
+        CustomClass { name: "project".into(), terms: vec!["Lighthouse".into()], patterns: Vec::new() };
     let strict = Settings { strict: true, classes: vec![class], ..host.settings().await.unwrap() };
     let access = AppAccess { servers: Some(vec![id.clone()]), classes: Vec::new() };
     let narrow = AppSettings { access, hidden_tools: vec!["notes_save_note".into()], ..app.settings.clone() };
