@@ -167,7 +167,7 @@ impl Engine {
     /// The grants whose time is up, which need not be stored any longer.
     pub fn expired_grants(&self, now: i64) -> Vec<Id> {
         let longest = self.settings().longest_grant();
-        self.grant_ids(|grant| now >= grant.created && grant.has_expired(now, longest))
+        self.grants.read().expired(now, longest)
     }
 
     fn grant_ids(&self, wanted: impl Fn(&Grant) -> bool) -> Vec<Id> {

@@ -1,7 +1,7 @@
 //! Needs that the user has answered for longer than one request.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -53,7 +53,7 @@ pub struct Grant {
 
 impl Grant {
     /// Whether its time is up. `longest` is the managed policy's limit on what is allowed.
-    pub(crate) fn has_expired(&self, now: i64, longest: Option<i64>) -> bool {
+    fn has_expired(&self, now: i64, longest: Option<i64>) -> bool {
         let timed = matches!(self.lifetime, Lifetime::Until { .. });
         let longest = longest.filter(|_| self.effect == Effect::Allow);
         // A clock that was set back must not stretch a grant.
@@ -70,6 +70,17 @@ struct Held {
     grant: Grant,
     /// Zero until it is first used.
     last_used: AtomicI64,
+    /// Its own time was once seen to be up, so no later reading of the clock brings it back.
+    ended: AtomicBool,
+}
+
+impl Held {
+    fn has_ended(&self, now: i64) -> bool {
+        if self.grant.has_expired(now, None) {
+            self.ended.store(true, Relaxed);
+        }
+        self.ended.load(Relaxed)
+    }
 }
 
 /// All grants, indexed by their need.
@@ -83,10 +94,8 @@ impl Grants {
     pub(crate) fn add(&mut self, grant: Grant) {
         self.remove(&grant.id);
         self.needs.insert(grant.id.clone(), grant.need.clone());
-        self.by_need
-            .entry(grant.need.clone())
-            .or_default()
-            .push(Held { grant, last_used: AtomicI64::new(0) });
+        let same_need = self.by_need.entry(grant.need.clone()).or_default();
+        same_need.push(Held { grant, last_used: AtomicI64::new(0), ended: AtomicBool::new(false) });
     }
 
     pub(crate) fn remove(&mut self, id: &Id) -> Option<Grant> {
@@ -105,6 +114,14 @@ impl Grants {
         all.map(|held| (&held.grant, Some(held.last_used.load(Relaxed)).filter(|time| *time != 0)))
     }
 
+    /// The grants that are over for good. One that only the policy limits outlasts a clock that is behind.
+    pub(crate) fn expired(&self, now: i64, longest: Option<i64>) -> Vec<Id> {
+        let over = self.by_need.values().flatten().filter(|held| {
+            held.has_ended(now) || now >= held.grant.created && held.grant.has_expired(now, longest)
+        });
+        over.map(|held| held.grant.id.clone()).collect()
+    }
+
     /// The strictest grant in force that covers `need`.
     pub(crate) fn find(
         &self,
@@ -115,7 +132,7 @@ impl Grants {
     ) -> Option<&Grant> {
         let wider = need.wider();
         let covering = wider.iter().chain([need]).filter_map(|need| self.by_need.get(need)).flatten();
-        let in_force = covering.map(|held| &held.grant).filter(|grant| {
+        let in_force = covering.filter(|held| !held.has_ended(now)).map(|held| &held.grant).filter(|grant| {
             let in_scope = match (&grant.lifetime, caller) {
                 (Lifetime::Chat { chat }, Caller::Chat { chat: current, .. }) => chat == current,
                 (Lifetime::Chat { .. }, _) => false,

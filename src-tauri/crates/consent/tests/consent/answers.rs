@@ -34,6 +34,22 @@ fn setting_the_clock_back_does_not_stretch_an_hour() {
 }
 
 #[test]
+fn an_hour_that_was_over_stays_over_when_the_clock_returns() {
+    for jump in [2 * HOUR, -24 * HOUR] {
+        let mut desk = Desk::with_ana();
+        desk.choice = Hour;
+        desk.mail_ana(CARD);
+        desk.choice = Deny;
+        for step in [jump, -jump] {
+            desk.now += step;
+            desk.mail_ana(CARD);
+        }
+        desk.saw(&[CARD_TO_ANA; 3]);
+        assert_eq!(desk.engine.expired_grants(desk.now).len(), 2);
+    }
+}
+
+#[test]
 fn a_grant_for_one_chat_holds_in_no_other() {
     let mut desk = Desk::with_ana();
     desk.choice = Chat;
