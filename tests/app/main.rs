@@ -6,6 +6,7 @@
 mod bad_input;
 mod chat;
 mod cli;
+mod faults;
 mod gate;
 mod harness;
 mod hold;

@@ -27,7 +27,7 @@ fn stripped(program: impl AsRef<Path>, home: &Path) -> Command {
 }
 
 /// A server list's entry for the lab server, which lives and records in `folder`.
-fn lab(folder: &Path) -> Value {
+pub fn lab(folder: &Path) -> Value {
     fs::create_dir_all(folder).unwrap();
     for name in ["lab.mjs", "serve.mjs"] {
         fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name), folder.join(name))
