@@ -714,7 +714,11 @@ before: string | null,
 /**
  * A tool's proposed level.
  */
-level: Level | null, warnings: Array<string>, };
+level: Level | null, 
+/**
+ * How confirming it as a read makes Assent ask less.
+ */
+leniency?: string, warnings: Array<string>, };
 
 /**
  * What the person runs by hand. Arguments are JSON text, so that numbers keep their digits.
