@@ -22,6 +22,13 @@ set_up() {
     use_tools
 }
 
+# Built as the tests build them: with other features, Cargo would build the dependencies again.
+build_examples() {
+    cargo build --quiet --workspace --locked --examples
+    # shellcheck disable=SC2034 # for the scripts that source this
+    examples=${CARGO_TARGET_DIR:-$PWD/target}/debug/examples
+}
+
 have() { command -v "$1" >/dev/null; }
 step() { printf '\n==> %s\n' "$*" >&2; }
 fail() {

@@ -22,6 +22,7 @@ pub struct Args {
 pub fn run(Args { name, print }: Args) -> Result<ExitCode> {
     terminal::hint("Answer in Assent's pop-up.");
     let launcher: Launcher = desktop::ask(&Request::Connect { name: name.clone() })?;
+    desktop::warn_if_forgetful();
     if print {
         terminal::print_json(&mut io::stdout(), &launcher)?;
     } else {

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context as _, Result, bail, ensure};
-use assent_host::control::{self, Connection, ControlError, Request};
+use assent_host::api::Keychain;
+use assent_host::control::{self, Connection, ControlError, Health, Request};
 use assent_store::Profile;
 use serde::de::DeserializeOwned;
 
@@ -17,6 +18,13 @@ const POLL: Duration = Duration::from_millis(10);
 /// Puts one request to the current profile's desktop process.
 pub fn ask<T: DeserializeOwned>(request: &Request) -> Result<T> {
     Ok(reach(&Profile::current()?)?.ask(request)?)
+}
+
+/// Says so if what the user has just approved will be gone when Assent quits.
+pub fn warn_if_forgetful() {
+    if ask::<Health>(&Request::Health).is_ok_and(|health| health.keychain == Keychain::Absent) {
+        crate::terminal::complain("No keychain was found, so this lasts only until Assent quits.");
+    }
 }
 
 /// Connects to the desktop process, which is started in the tray if it has to be.
@@ -34,6 +42,8 @@ pub fn reach(profile: &Profile) -> Result<Connection> {
 fn start_detached() -> Result<()> {
     let mut go_between = Command::new(beside_this_program("assent")?);
     go_between.arg("start").env_remove("ASSENT_TOKEN").stdin(Stdio::null());
+    #[cfg(windows)]
+    control::keep_own_streams();
     let output = go_between.output().context("Assent is not running, and could not be started")?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{}", complaint.trim().trim_start_matches("assent: "));

@@ -33,6 +33,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let line = line.trim_start_matches('\u{feff}').trim();
         if !line.is_empty() {
             let trace = serde_json::from_str::<Trace>(line)
+                // The parser's message would quote the line.
+                .ok()
                 .with_context(|| format!("Line {number} is not a trace; see --help"))?;
             writeln!(output, "{}", serde_json::to_string(&trace.explain()?)?)?;
         }

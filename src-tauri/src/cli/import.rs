@@ -45,6 +45,7 @@ pub fn run(Args { file, dry_run, json }: Args) -> Result<ExitCode> {
     if !proposals.is_empty() {
         terminal::hint("Answer in Assent's pop-up.");
         imported = desktop::ask(&Request::Import { proposals })?;
+        desktop::warn_if_forgetful();
     }
     imported.skipped.extend(list.skipped.iter().map(|Skipped { name, reason }| format!("{name}: {reason}")));
     if json { terminal::print_json(out, &imported) } else { report(out, &imported) }?;

@@ -63,6 +63,9 @@ async fn refresh_status(app: &AppHandle, last: &mut Option<Overview>) {
             Keychain::Locked => {
                 notice::show(app, "Your keychain is locked", "Requests wait until you unlock it.")
             }
+            Keychain::Absent => {
+                notice::show(app, "Assent found no keychain", "What you approve lasts only until it quits.");
+            }
             Keychain::Unreadable { .. } => {
                 notice::show(
                     app,

@@ -82,6 +82,8 @@ fn run(hidden: bool) -> Result<()> {
     // The toolkit panics when it finds no display.
     let app = catch_unwind(AssertUnwindSafe(|| builder.build(context))).ok().context(NO_DISPLAY)??;
 
+    control::record_session(&profile);
+
     let (host, changes) = HostThread::start(profile)?;
     host.on_termination({
         let app = app.handle().clone();

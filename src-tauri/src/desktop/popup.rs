@@ -117,7 +117,14 @@ impl Owner {
                 self.window.as_ref().map_or(Ok(()), WebviewWindow::hide)?;
             }
             (Message::Drawn(drawn), _) if waiting => self.present(drawn)?,
-            (Message::Closed, Phase::Shown { id, .. }) => self.deny(id).await,
+            (Message::Closed, Phase::Shown { id, .. }) => {
+                self.deny(id).await;
+                // The person may have closed it because its page died, so the next question gets a fresh one.
+                if self.app.state::<HostThread>().host.waiting() > 0 {
+                    self.load()?;
+                    self.window.as_ref().map_or(Ok(()), WebviewWindow::reload)?;
+                }
+            }
             (Message::Raise, Phase::Shown { .. }) => self.window.as_ref().map_or(Ok(()), raise)?,
             (Message::MainWindow { open }, phase) => {
                 self.main_open = open;

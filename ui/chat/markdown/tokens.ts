@@ -5,9 +5,13 @@ import { Lexer, type MarkedToken, type Token } from "marked";
 const LONGEST = 200_000;
 const DEEPEST = 24;
 
+function inner(token: Token): Token[] {
+  const known = token as MarkedToken;
+  if (known.type === "table") return [known.header, ...known.rows].flat().flatMap((cell) => cell.tokens);
+  return ("items" in known ? known.items : "tokens" in known ? known.tokens : []) ?? [];
+}
+
 function depth(tokens: Token[]): number {
-  const inner = (token: Token): Token[] =>
-    ("items" in token ? token.items : "tokens" in token ? token.tokens : []) ?? [];
   return tokens.reduce((deepest, token) => Math.max(deepest, 1 + depth(inner(token))), 0);
 }
 

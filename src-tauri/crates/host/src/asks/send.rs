@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::layout::{Extent, Highlight, Highlights, lay_out};
 use crate::api::{ItemKind, NeedGroup, NeedLine, RequestPage, SendAsk, Span, Wider};
-use crate::core::{Core, World};
+use crate::core::{Core, Mode, World};
 use crate::now;
 
 const SPANS: [Span; 4] = [Span::Once, Span::Chat, Span::Hour, Span::Always];
@@ -25,6 +25,8 @@ pub(super) fn view(core: &Core, question: &Question, held_until: Option<i64>) ->
     let look_alikes =
         summary.groups.iter().flat_map(|group| &group.lines).filter_map(|line| line.look_alike.clone());
     let (action, description) = describe(&world, request);
+    let forgetful = (core.mode == Mode::UntilQuit)
+        .then_some("There is no keychain, so an answer lasts only until Assent quits.");
     SendAsk {
         sentence: summary.sentence,
         from: match &request.action {
@@ -36,7 +38,7 @@ pub(super) fn view(core: &Core, question: &Question, held_until: Option<i64>) ->
         description,
         is_result: matches!(request.action, Action::Deliver { .. }),
         warnings: look_alikes.collect(),
-        notes: summary.notes,
+        notes: summary.notes.into_iter().chain(forgetful.map(Into::into)).collect(),
         groups: summary.groups.into_iter().map(group).collect(),
         request: lay_out_request(&world, request, summary.marks, Extent::Summary),
         lifetimes: SPANS.into_iter().filter(|span| summary.choices.contains(&choice(*span))).collect(),

@@ -9,6 +9,8 @@ use std::{env, io};
 
 use assent_store::{Profile, file};
 
+use crate::launch;
+
 type Variables = BTreeMap<String, String>;
 
 const FORMAT: u32 = 1;
@@ -37,36 +39,39 @@ const SESSION: [&str; 16] = [
     "TMPDIR",
 ];
 
-/// These pass from the bridge and are never recorded, as a proxy's address can hold a password.
-#[cfg(unix)]
-const PASSED: [&str; 10] = [
-    "HOME",
-    "USER",
-    "LOGNAME",
-    "SHELL",
-    "HTTP_PROXY",
-    "HTTPS_PROXY",
-    "NO_PROXY",
-    "http_proxy",
-    "https_proxy",
-    "no_proxy",
-];
-
 fn record_file(profile: &Profile) -> PathBuf {
     profile.run_dir().join("session.json")
 }
 
-fn own(names: &[&str]) -> Variables {
-    let set =
-        |name: &&str| Some(((*name).to_owned(), env::var(name).ok().filter(|value| !value.is_empty())?));
-    names.iter().filter_map(set).collect()
+fn own(is_wanted: impl Fn(&str) -> bool) -> Variables {
+    let text =
+        env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    text.filter(|(name, value)| is_wanted(name) && !value.is_empty()).collect()
 }
 
-/// Notes this process's session for a later start. Failing to is no reason not to run.
-pub(super) fn record_session(profile: &Profile) {
-    let variables: Variables = own(&PLACES).into_iter().chain(own(&SESSION)).collect();
-    if let Err(error) = file::write(&record_file(profile), FORMAT, &variables) {
+fn is_recorded(name: &str) -> bool {
+    PLACES.contains(&name) || SESSION.contains(&name) || launch::is_tool_path(name)
+}
+
+/// Notes this process's session for a later start, once it has shown that it has a display. Failing to
+/// is no reason not to run.
+pub fn record_session(profile: &Profile) {
+    if let Err(error) = file::write(&record_file(profile), FORMAT, &own(is_recorded)) {
         tracing::warn!(%error, "cannot record the session");
+    }
+}
+
+/// Windows hands a child every inheritable handle, so whoever reads this process's output would wait
+/// for the desktop process to end.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+pub fn keep_own_streams() {
+    use std::os::windows::io::AsRawHandle as _;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+    for stream in [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        // SAFETY: the call only changes a flag, and fails on a handle that is not open.
+        unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
     }
 }
 
@@ -79,13 +84,16 @@ pub fn spawn_desktop(profile: &Profile, program: &Path) -> io::Result<Child> {
     {
         let recorded = file::read(&record_file(profile), FORMAT).ok().flatten();
         let runtime_dir = PathBuf::from(format!("/run/user/{}", nix::unistd::getuid()));
-        let variables = session(recorded.unwrap_or_else(|| own(&PLACES)), own(&SESSION), &runtime_dir);
-        command.current_dir("/").env_clear().envs(own(&PASSED)).envs(variables);
+        let recorded = recorded.unwrap_or_else(|| own(is_recorded));
+        let variables = session(recorded, own(|name| SESSION.contains(&name)), &runtime_dir);
+        // Proxies and registries come from the bridge and are never recorded: their addresses can hold a password.
+        command.current_dir("/").env_clear().envs(own(launch::is_for_servers)).envs(variables);
     }
     #[cfg(windows)]
     {
         use std::os::windows::process::CommandExt as _;
         const DETACHED_IN_NEW_GROUP: u32 = 0x8 | 0x200;
+        keep_own_streams();
         command.creation_flags(DETACHED_IN_NEW_GROUP).env_remove("ASSENT_TOKEN");
     }
     command.envs(profile.home().map(|home| ("ASSENT_HOME", home))).spawn()
@@ -100,7 +108,7 @@ fn session(mut recorded: Variables, current: Variables, default_runtime_dir: &Pa
             let socket = value.strip_prefix("unix:path=").and_then(|rest| rest.split(',').next());
             socket.is_none_or(|socket| Path::new(socket).exists())
         }
-        name => PLACES.contains(&name) || SESSION.contains(&name),
+        name => is_recorded(name),
     });
     if current.contains_key("DISPLAY") || current.contains_key("WAYLAND_DISPLAY") {
         recorded.retain(|name, _| !matches!(name.as_str(), "DISPLAY" | "WAYLAND_DISPLAY"));
@@ -134,8 +142,8 @@ mod tests {
     #[test]
     fn a_stripped_environment_gets_the_recorded_session_and_nothing_else() {
         let dir = tempfile::tempdir().unwrap();
-        let recorded = variables(&[("DISPLAY", ":7"), ("XDG_DATA_HOME", "/data"), ("LD_PRELOAD", "/x.so")]);
-        let expected = variables(&[("DISPLAY", ":7"), ("XDG_DATA_HOME", "/data")]);
+        let recorded = variables(&[("DISPLAY", ":7"), ("PIP_CERT", "/ca.pem"), ("LD_PRELOAD", "/x.so")]);
+        let expected = variables(&[("DISPLAY", ":7"), ("PIP_CERT", "/ca.pem")]);
         assert_eq!(session(recorded, Variables::new(), &dir.path().join("none")), expected);
     }
 

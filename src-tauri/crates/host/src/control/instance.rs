@@ -6,7 +6,7 @@ use std::{io, thread};
 
 use assent_store::Profile;
 
-use super::{Connection, Request, desktop};
+use super::{Connection, Request};
 
 /// How long the holder of the lock may take to open its socket, or to finish quitting.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -24,10 +24,7 @@ pub fn claim(profile: &Profile, show: bool) -> io::Result<Option<Instance>> {
     let deadline = Instant::now() + PATIENCE;
     while Instant::now() < deadline {
         match lock.try_lock() {
-            Ok(()) => {
-                desktop::record_session(profile);
-                return Ok(Some(Instance { _lock: lock }));
-            }
+            Ok(()) => return Ok(Some(Instance { _lock: lock })),
             Err(TryLockError::WouldBlock) => {}
             Err(TryLockError::Error(error)) => return Err(error),
         }

@@ -12,7 +12,9 @@ mod message;
 mod socket;
 
 pub use self::client::{Connection, ControlError};
-pub use self::desktop::spawn_desktop;
+#[cfg(windows)]
+pub use self::desktop::keep_own_streams;
+pub use self::desktop::{record_session, spawn_desktop};
 pub use self::instance::{Instance, claim};
 pub(crate) use self::listener::listen;
 pub use self::message::{Health, Request, ServerHealth};

@@ -37,7 +37,8 @@ pub fn check_peer(stream: &impl StreamCommon) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::PermissionDenied, "the other end belongs to another user"))
 }
 
-/// The pipe's security descriptor has already turned other users away.
+/// The pipe's security descriptor turns other users away from the listener. A bridge does not check
+/// who made the pipe.
 #[cfg(windows)]
 pub fn check_peer(_: &impl StreamCommon) -> io::Result<()> {
     Ok(())

@@ -32,7 +32,7 @@ pub(super) enum Stage {
 #[derive(Default)]
 pub(super) struct Asked {
     /// Of the request as it arrived.
-    digest: Option<Digest>,
+    pub digest: Option<Digest>,
     /// The call is a retry that came for a kept result.
     collects: bool,
     /// For a chat: the request that was permitted.

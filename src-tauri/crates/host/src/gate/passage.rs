@@ -24,6 +24,13 @@ const MOST_RECHECKS: usize = 8;
 /// How much of an error is searched for signs of the sandbox.
 const BLAMED_CHARS: usize = 2_000;
 
+/// What becomes of a request that has just arrived.
+pub(super) enum Arrival {
+    Permitted(Permit),
+    /// It is a retry, and this is the result that was kept for it.
+    Collected(Reply),
+}
+
 /// What is known about one call from its arrival to its answer.
 pub(super) struct Passage {
     pub core: Arc<Core>,
@@ -53,6 +60,14 @@ impl Passage {
         if request.request_state.is_some() {
             return Box::pin(self.resume(target, request, large)).await;
         }
+        match self.judge_or_pick_up(request, large).await? {
+            Arrival::Permitted(permit) => self.carry_out(target, permit, large).await,
+            Arrival::Collected(reply) => Ok(reply),
+        }
+    }
+
+    /// Gets a permit for what has just arrived, or picks up what an identical request left behind.
+    pub async fn judge_or_pick_up(&self, request: Request, large: bool) -> Result<Arrival, CallError> {
         let is_retry = self.core.gate.held.any_of(&self.caller);
         let (verdict, digest) = self
             .weigh(large, move |engine| {
@@ -64,12 +79,12 @@ impl Passage {
 
         let permit = match digest.map(|digest| self.pick_up(digest)).transpose()?.flatten() {
             Some((stage @ Stage::Result { .. }, ticket)) => {
-                return Box::pin(self.collect(stage, ticket)).await;
+                return Box::pin(self.collect(stage, ticket)).await.map(Arrival::Collected);
             }
             Some((stage, ticket)) => Box::pin(self.wait_again(verdict, &stage, ticket)).await?,
             None => self.settle(verdict, &Stage::Request).await?,
         };
-        self.carry_out(target, permit, large).await
+        Ok(Arrival::Permitted(permit))
     }
 
     /// Sends a permitted call, and judges what comes back.

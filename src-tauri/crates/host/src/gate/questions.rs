@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use assent_consent::{Action, Id, Permit, Recipient, Request, Sent, Verdict};
+use assent_consent::{Action, Digest, Id, Permit, Recipient, Request, Sent, Verdict};
 use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 use url::Url;
 
 use super::hold::Stage;
-use super::passage::Passage;
+use super::passage::{Arrival, Passage};
 use super::route::Target;
 use crate::api::{Answer, Ask};
 use crate::failure::internal_fault;
@@ -31,6 +31,8 @@ pub(super) struct Continuations(Mutex<VecDeque<Continuation>>);
 struct Continuation {
     token: String,
     state: Option<String>,
+    /// The digest of the call as it first arrived.
+    call: Digest,
     sent: Sent,
     issued: Instant,
 }
@@ -50,15 +52,6 @@ impl Passage {
         request: Request,
         large: bool,
     ) -> Result<Reply, CallError> {
-        let (request, digest) = self
-            .weigh(large, |engine| {
-                let digest = engine.digest(&request);
-                (request, digest)
-            })
-            .await?;
-        if let Some((stage, waiting)) = self.pick_up(digest)? {
-            return self.collect(stage, waiting).await;
-        }
         let Request { caller, recipient, action, input_responses, request_state: token, .. } = request;
         let is_ours = |issued: &Continuation| {
             let first = issued.sent.request();
@@ -70,14 +63,22 @@ impl Passage {
         let continuations = &self.core.gate.continuations.0;
         continuations.lock().iter().any(is_ours).then_some(()).ok_or_else(unknown)?;
         let answers = match input_responses {
-            Some(answers) => Some(self.permit_answers(&target.server.id, answers, false).await?),
+            Some(answers) => {
+                let answers = Request::new(caller.clone(), recipient.clone(), Action::Answer, answers);
+                match self.judge_or_pick_up(answers, large).await? {
+                    Arrival::Permitted(permit) => Some(permit),
+                    Arrival::Collected(_) => return Err(internal_fault().into()),
+                }
+            }
             None => None,
         };
         let issued = {
             let mut continuations = continuations.lock();
             continuations.iter().position(is_ours).and_then(|position| continuations.remove(position))
         };
-        let Continuation { sent, state, .. } = issued.ok_or_else(unknown)?;
+        let Continuation { sent, state, call, .. } = issued.ok_or_else(unknown)?;
+        // A model that is told to call again repeats the first call, and knows nothing of the token.
+        self.asked.lock().digest = Some(call);
         let permit = self.continued(&sent, answers, state).await?;
         self.carry_out(target, permit, large).await
     }
@@ -149,11 +150,19 @@ impl Passage {
             result["inputRequests"] = questions.into();
         }
         let permit = self.deliver(Some(sent.request().recipient.id().clone()), result).await?;
+        let call =
+            self.asked.lock().digest.clone().unwrap_or_else(|| self.core.engine.digest(sent.request()));
         let mut continuations = self.core.gate.continuations.0.lock();
         if continuations.len() == MOST_CONTINUATIONS {
             continuations.pop_front();
         }
-        continuations.push_back(Continuation { token, state, sent: sent.clone(), issued: Instant::now() });
+        continuations.push_back(Continuation {
+            token,
+            state,
+            call,
+            sent: sent.clone(),
+            issued: Instant::now(),
+        });
         Ok(permit)
     }
 

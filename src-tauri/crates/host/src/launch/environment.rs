@@ -19,13 +19,21 @@ const REGISTRIES: &str = "NPM_CONFIG_REGISTRY PIP_EXTRA_INDEX_URL PIP_FIND_LINKS
 
 /// The part of the user's environment that every server gets.
 pub(super) fn minimal(user: &Environment) -> Environment {
-    let passes = |name: &str| {
-        name.starts_with("LC_")
-            || is_package_setting(name)
-            || listed(&[BASICS, RUNTIMES], name)
-            || (cfg!(windows) && listed(&[WINDOWS_BASICS], name))
-    };
-    user.iter().filter(|(name, _)| passes(name)).map(|(name, value)| (name.clone(), value.clone())).collect()
+    let passing = user.iter().filter(|(name, _)| is_for_servers(name));
+    passing.map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+/// Whether servers get this variable of the user's.
+pub(crate) fn is_for_servers(name: &str) -> bool {
+    name.starts_with("LC_")
+        || is_package_setting(name)
+        || listed(&[BASICS, RUNTIMES], name)
+        || (cfg!(windows) && listed(&[WINDOWS_BASICS], name))
+}
+
+/// Whether a variable says where a runtime or a certificate is. Unlike a proxy's address, that holds no login.
+pub(crate) fn is_tool_path(name: &str) -> bool {
+    listed(&[RUNTIMES, CERTIFICATES], name)
 }
 
 /// Whether a variable says where packages come from, or how to get there.

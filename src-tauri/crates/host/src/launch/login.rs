@@ -4,27 +4,40 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
 
 use tokio::sync::OnceCell;
 
 use super::environment::Environment;
 
-/// Assent's own variables over those of the login shell, which is asked once.
+const TIME_OUT: Duration = Duration::from_secs(5);
+
+/// Assent's own variables over those of the login shell, which is asked once. Until a slow shell has
+/// answered, they are Assent's alone.
 pub(super) async fn environment() -> &'static Environment {
-    static ENVIRONMENT: OnceCell<Environment> = OnceCell::const_new();
-    ENVIRONMENT
-        .get_or_init(|| async {
-            let own: Environment = env::vars_os()
-                .filter_map(|(name, value)| Some((name.into_string().ok()?, value)))
-                .map(|(name, value)| (if cfg!(windows) { name.to_uppercase() } else { name }, value))
-                .collect();
+    static OWN: OnceCell<Environment> = OnceCell::const_new();
+    static MERGED: OnceLock<Environment> = OnceLock::new();
+    let own = OWN.get_or_init(|| async {
+        let own: Environment = env::vars_os()
+            .filter_map(|(name, value)| Some((name.into_string().ok()?, value)))
+            .map(|(name, value)| (if cfg!(windows) { name.to_uppercase() } else { name }, value))
+            .collect();
+        let given = own.clone();
+        let asking = tokio::spawn(async move {
             #[cfg(unix)]
-            let login = shell::ask(&own, shell::TIME_OUT).await.unwrap_or_default();
+            let login = shell::ask(&given).await.unwrap_or_default();
             #[cfg(not(unix))]
             let login = Environment::new();
-            merge(own, login)
-        })
-        .await
+            MERGED.get_or_init(|| merge(given, login));
+        });
+        if tokio::time::timeout(TIME_OUT, asking).await.is_err() {
+            tracing::warn!("the login shell is slow, so Assent's own PATH is used until it answers");
+        }
+        merge(own, Environment::new())
+    });
+    let own = own.await;
+    MERGED.get().unwrap_or(own)
 }
 
 /// Folders that only Assent's `PATH` has come first: someone added them on purpose before starting it.
@@ -46,7 +59,6 @@ mod shell {
     use std::os::unix::ffi::OsStrExt;
     use std::path::PathBuf;
     use std::process::Stdio;
-    use std::time::Duration;
 
     use nix::unistd::{Uid, User, setsid};
     use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
@@ -54,14 +66,13 @@ mod shell {
 
     use crate::launch::environment::Environment;
 
-    pub const TIME_OUT: Duration = Duration::from_secs(5);
     const MOST_OUTPUT: u64 = 4 << 20;
     /// Sets the variables apart from whatever start-up files print. The same in sh, zsh, fish and csh.
     const PRINT: &str = r"/usr/bin/printf '\0'; /usr/bin/env -0; /usr/bin/printf '\0'";
 
     /// A slow shell is left to finish. Start-up files take locks, and pyenv's would stall every later terminal.
     #[allow(unsafe_code)]
-    pub async fn ask(own: &Environment, time_out: Duration) -> Option<Environment> {
+    pub async fn ask(own: &Environment) -> Option<Environment> {
         let mut shell = Command::new(match own.get("SHELL") {
             Some(shell) => PathBuf::from(shell),
             None => User::from_uid(Uid::current()).ok()??.shell,
@@ -73,28 +84,18 @@ mod shell {
         let output = BufReader::new(shell.spawn().ok()?.stdout?.take(MOST_OUTPUT));
 
         // It reads to the closing mark, since an agent that the shell started may keep the pipe open.
-        let read = tokio::spawn(async move {
-            let (mut entries, mut variables) = (output.split(0), Environment::new());
-            entries.next_segment().await.ok()?;
-            while let Some(entry) = entries.next_segment().await.ok()?.filter(|entry| !entry.is_empty()) {
-                let (name, value) = entry.split_at(memchr::memchr(b'=', &entry)?);
-                variables
-                    .insert(String::from_utf8_lossy(name).into(), OsStr::from_bytes(&value[1..]).to_owned());
-            }
-            Some(variables)
-        });
-        let answer = tokio::time::timeout(time_out, read).await;
-        answer
-            .inspect_err(|_| tracing::warn!("the login shell is slow, so Assent's own PATH is used"))
-            .ok()?
-            .ok()?
+        let (mut entries, mut variables) = (output.split(0), Environment::new());
+        entries.next_segment().await.ok()?;
+        while let Some(entry) = entries.next_segment().await.ok()?.filter(|entry| !entry.is_empty()) {
+            let (name, value) = entry.split_at(memchr::memchr(b'=', &entry)?);
+            variables.insert(String::from_utf8_lossy(name).into(), OsStr::from_bytes(&value[1..]).to_owned());
+        }
+        Some(variables)
     }
 }
 
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     fn user_with_profile(profile: &str) -> (tempfile::TempDir, Environment) {
@@ -109,14 +110,14 @@ mod tests {
     #[tokio::test]
     async fn a_chatty_login_shell_adds_its_folders_to_the_path() {
         let (_home, own) = user_with_profile("echo PATH=welcome; export PATH=/nvm/bin:/bin");
-        let login = shell::ask(&own, Duration::from_secs(120)).await.unwrap();
+        let login = shell::ask(&own).await.unwrap();
         assert_eq!(merge(own, login)["PATH"], "/mine:/nvm/bin:/bin");
     }
 
     #[tokio::test]
     async fn a_slow_login_shell_is_not_waited_for_and_not_killed() {
         let (home, own) = user_with_profile("until [ -e ~/go ]; do sleep 0.05; done; touch ~/done");
-        assert!(shell::ask(&own, Duration::from_millis(200)).await.is_none());
+        tokio::time::timeout(Duration::from_millis(200), shell::ask(&own)).await.unwrap_err();
         std::fs::write(home.path().join("go"), "").unwrap();
         let finished = async {
             while !home.path().join("done").exists() {

@@ -15,6 +15,9 @@ use std::path::PathBuf;
 use assent_store::Profile;
 use assent_store::servers::Local;
 
+#[cfg(unix)]
+pub(crate) use environment::is_for_servers;
+pub(crate) use environment::is_tool_path;
 pub use error::LaunchError;
 pub use package::unpinned_package;
 pub use process::Process;

@@ -93,7 +93,12 @@ impl<'a> Variables<'a> {
         }
         let text = file::read_text(&path).map_err(|error| error.to_string())?;
         self.notes.push(format!("It gets the variables in {}, as they are now.", path.display()));
-        let pairs: Result<_, _> = dotenvy::from_read_iter(text.as_bytes()).collect();
+        // Apps take a `$` as it stands, and dotenvy would put a variable of the user's in its place.
+        const DOLLAR: &str = "\u{E000}";
+        let text = text.replace('$', DOLLAR);
+        let restore = |(name, value): (String, String)| (name, value.replace(DOLLAR, "$"));
+        let pairs: Result<_, _> =
+            dotenvy::from_read_iter(text.as_bytes()).map(|pair| pair.map(restore)).collect();
         pairs.map_err(|error| {
             let at =
                 if let dotenvy::Error::LineParse(line, _) = &error { text.find(line.trim()) } else { None };

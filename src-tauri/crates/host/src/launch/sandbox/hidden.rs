@@ -38,6 +38,7 @@ const IN_SETTINGS: &[&str] = &[
     "Cursor/User",
     "goose/config.yaml",
     "opencode/opencode.json",
+    "opencode/opencode.jsonc",
     "zed/settings.json",
 ];
 const IN_DATA: &[&str] = &["assent", "keyrings", "kwalletd", "systemd"];
@@ -50,6 +51,7 @@ pub(super) const IN_PROJECTS: &[&str] = &[
     ".vscode/mcp.json",
     ".zed/settings.json",
     "opencode.json",
+    "opencode.jsonc",
 ];
 const IN_SYSTEM: &[&str] = &["/proc", "/run/dbus", "/run/user", "/tmp/.ICE-unix", "/tmp/.X11-unix"];
 const IN_VARIABLES: &[&str] = &["GNOME_KEYRING_CONTROL", "SSH_AUTH_SOCK", "XAUTHORITY", "XDG_RUNTIME_DIR"];
@@ -86,6 +88,9 @@ impl Hidden {
         always.extend(within(&data, IN_DATA.iter().copied()));
         always.extend(IN_SYSTEM.iter().map(PathBuf::from));
         always.extend(IN_VARIABLES.iter().filter_map(env::var_os).map(PathBuf::from));
+        for (variable, list) in [("CLAUDE_CONFIG_DIR", ".claude.json"), ("CODEX_HOME", "config.toml")] {
+            always.extend(env::var_os(variable).map(|folder| Path::new(&folder).join(list)));
+        }
         always.extend(session_bus());
         if let Some(profile) = profile {
             let own = [profile.config_dir(), profile.data_dir(), profile.cache_dir(), profile.log_dir()];

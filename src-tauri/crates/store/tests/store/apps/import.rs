@@ -120,7 +120,7 @@ fn neither_the_report_nor_debug_output_holds_a_secret() {
 fn a_project_s_server_gets_its_folder_its_env_file_and_its_inputs() {
     let (dir, machine) = machine();
     let shop = dir.path().join("shop");
-    write(shop.join(".env"), "\u{feff}# Local\r\nexport A=\"one two\"\r\nB=file\r\n");
+    write(shop.join(".env"), "\u{feff}# Local\r\nexport A=\"one $two\"\r\nB=file\r\n");
     let path = write(
         shop.join(".vscode/mcp.json"),
         r#"{ "inputs": [{ "id": "key", "description": "Shop key" }], "servers": { "db": {
@@ -131,7 +131,7 @@ fn a_project_s_server_gets_its_folder_its_env_file_and_its_inputs() {
     let mut list = apps::read(path, &machine).unwrap();
     assert_eq!(list.servers[0].missing[0].label, "Shop key");
     list.servers[0].entry.transport.fill(&[("${input:key}".into(), "typed".into())].into());
-    let env = json!({ "A": "one two", "B": "eu", "KEY": "typed" });
+    let env = json!({ "A": "one $two", "B": "eu", "KEY": "typed" });
     assert_eq!(
         transport(&list),
         json!({ "type": "local", "command": "db", "args": [shop, "${B}"], "cwd": shop, "env": env })
