@@ -45,6 +45,7 @@ pub enum Era {
 
 /// A period in which a server's lists are taken to be unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(test, derive(Default))]
 pub struct Epoch(pub(super) u64);
 
 /// What a server is doing.

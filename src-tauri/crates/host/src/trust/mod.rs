@@ -1,5 +1,7 @@
 //! What the user has approved, and keeping it in the keychain.
 
+#[cfg(test)]
+mod formats;
 mod keeper;
 mod records;
 
