@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{mcp_bench, median, peer, server, set_up};
 use crate::harness::{Assent, node};
 
+const PEER: &str = "vellaveto-proxy";
 const ROUNDS: usize = 5;
 const FIGURES: [(&str, &str); 6] = [
     ("100 B, ms", "/echo100B/p50Ms"),
@@ -43,7 +44,7 @@ pub fn run() {
         // In a network namespace of its own, since a peer may report telemetry.
         let words =
             json!(["-rn", program.to_str(), "--config", settings, "--", node(), mcp_bench(), "server"]);
-        paths.push(("vellaveto-proxy", json!({ "command": "unshare", "args": words })));
+        paths.push((PEER, json!({ "command": "unshare", "args": words })));
     }
 
     let mut reports = vec![Vec::new(); paths.len()];
@@ -52,13 +53,16 @@ pub fn run() {
             let mut command = assent.desktop.command(node());
             peer::launch(command.arg(mcp_bench()).args(["run", "--seconds", "2", "--"]), launcher);
             let output = command.output().unwrap();
-            assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stdout));
+            // A phase in which the peer fails counts for nothing. Assent must pass them all.
+            let passed = output.status.success() || *name == PEER;
+            assert!(passed, "{name}: {}", String::from_utf8_lossy(&output.stdout));
             reports.push(serde_json::from_slice::<Value>(&output.stdout).unwrap());
         }
     }
 
     let figure = |reports: &[Value], at| {
-        median(reports.iter().map(|r| r.pointer(at).unwrap().as_f64().unwrap()).collect())
+        let values: Vec<_> = reports.iter().filter_map(|report| report.pointer(at)?.as_f64()).collect();
+        if values.is_empty() { f64::NAN } else { median(values) }
     };
     println!("| | {} |", paths.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" | "));
     for (label, at) in FIGURES {
