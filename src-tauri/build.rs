@@ -45,7 +45,6 @@ fn packages_are_installed() -> bool {
     std::path::Path::new("ui/node_modules").is_symlink() || npm(&["ls", "--omit=dev"]).is_ok()
 }
 
-#[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 fn npm(args: &[&str]) -> Result<()> {
     let output = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
         .args(args)

@@ -1,7 +1,7 @@
 //! Black-box tests of the built programs, each on a desktop of its own. `scripts/setup test` installs their tools.
 
 #![cfg(target_os = "linux")]
-#![allow(clippy::unwrap_used, clippy::disallowed_methods, clippy::disallowed_types)]
+#![allow(clippy::unwrap_used)]
 
 mod bad_input;
 mod chat;

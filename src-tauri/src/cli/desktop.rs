@@ -38,7 +38,6 @@ pub fn reach(profile: &Profile) -> Result<Connection> {
 
 /// Apps end a server's whole process tree. So a go-between starts the desktop process and exits,
 /// which leaves that process outside the tree.
-#[allow(clippy::disallowed_methods, reason = "this starts no server")]
 fn start_detached() -> Result<()> {
     let mut go_between = Command::new(beside_this_program("assent")?);
     go_between.arg("start").env_remove("ASSENT_TOKEN").stdin(Stdio::null());

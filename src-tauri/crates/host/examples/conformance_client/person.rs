@@ -48,7 +48,6 @@ fn answer(ask: Ask, deny: bool) -> Answer {
 }
 
 /// The suite's authorization server signs anyone in and redirects straight back.
-#[allow(clippy::disallowed_methods, reason = "it plays the browser")]
 async fn browse(url: String) -> reqwest::Result<()> {
     reqwest::Client::builder().no_proxy().build()?.get(url).send().await.map(drop)
 }

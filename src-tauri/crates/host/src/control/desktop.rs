@@ -76,7 +76,6 @@ pub fn keep_own_streams() {
 }
 
 /// Starts `program` in the tray, with none of this process's streams or of its app's variables.
-#[allow(clippy::disallowed_methods, reason = "the desktop process is no server")]
 pub fn spawn_desktop(profile: &Profile, program: &Path) -> io::Result<Child> {
     let mut command = Command::new(program);
     command.arg("--hidden").stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

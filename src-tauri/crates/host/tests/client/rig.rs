@@ -31,7 +31,6 @@ pub fn node_path() -> String {
     peer("tests/peers/node_modules/.bin/node")
 }
 
-#[allow(clippy::disallowed_methods, reason = "the test's own helper, not a configured server")]
 pub fn run(program: &str, args: &[&str]) -> Child {
     let mut command = tokio::process::Command::new(program);
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap()

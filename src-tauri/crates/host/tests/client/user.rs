@@ -44,7 +44,6 @@ pub fn permit(request: Request) -> Permit {
     }
 }
 
-#[allow(clippy::disallowed_methods, reason = "it plays the browser")]
 pub fn browser() -> reqwest::Client {
     reqwest::Client::builder().no_proxy().build().unwrap()
 }

@@ -1,8 +1,9 @@
 //! Calls that outlast their hold, and floods of questions.
 
-use assent_host::CallError;
-use assent_host::api::{AppSettings, GrantFilter};
-use serde_json::json;
+use assent_consent::{Level, Recipient};
+use assent_host::api::{Answer, AppSettings, ClassRule, GrantFilter};
+use assent_host::{Call, CallError, Context, Questions, Reply, Resume};
+use serde_json::{Value, json};
 
 use super::{ALWAYS, DENY, Desk, ONCE};
 use crate::rig::{card, until};
@@ -99,12 +100,8 @@ async fn neither_a_cancelled_nor_a_parallel_retry_lets_a_call_run_twice() {
     assert!(matches!(desk.call("bank_get_card", json!({})).await, Err(CallError::Pending(_))));
     hold(&desk, 600).await;
 
-    let context = assent_host::Context::default();
-    let call = assent_host::Call::Tool {
-        name: "bank_get_card".into(),
-        arguments: json!({}),
-        resume: Default::default(),
-    };
+    let context = Context::default();
+    let call = Call::Tool { name: "bank_get_card".into(), arguments: json!({}), resume: Default::default() };
     let second = async {
         let second = desk.call("bank_get_card", json!({})).await;
         context.cancel.cancel();
@@ -122,9 +119,8 @@ async fn a_grant_that_is_revoked_while_the_server_starts_sends_nothing() {
     let notes = desk.add("notes", json!({ "save_note": {} })).await;
     desk.asked(ALWAYS, desk.call("notes_save_note", json!({}))).await.1.unwrap();
     notes.stop(&desk).await;
-    let recipient = assent_consent::Recipient::Server { id: notes.id.clone() };
-    let forbid =
-        desk.host.set_class_rule(recipient, "financial".parse().unwrap(), assent_host::api::ClassRule::Never);
+    let recipient = Recipient::Server { id: notes.id.clone() };
+    let forbid = desk.host.set_class_rule(recipient, "financial".parse().unwrap(), ClassRule::Never);
     let allow_then_forbid = async {
         desk.answer(ONCE).await;
         tokio::task::yield_now().await;
@@ -140,28 +136,40 @@ async fn a_grant_that_is_revoked_while_the_server_starts_sends_nothing() {
 async fn a_continuation_asks_only_about_its_answers_and_its_token_serves_once() {
     let desk = Desk::new().await;
     let lab = desk.host.servers().await.unwrap().remove(0).id;
-    desk.host.set_level(lab, "get_answer".into(), assent_consent::Level::AlwaysAsk).await.unwrap();
-    let context = assent_host::Context {
-        questions: assent_host::Questions::Returned { capability: json!({}) },
-        ..Default::default()
-    };
-    let call = async |resume| {
-        let call = assent_host::Call::Tool {
-            name: "lab_get_answer".into(),
-            arguments: json!({ "text": card() }),
-            resume,
-        };
-        desk.host.request(&desk.caller, call, &context).await.map(assent_host::Reply::into_body)
-    };
-    let without = assent_host::api::Answer::Without { always: false };
+    desk.host.set_level(lab, "get_answer".into(), Level::AlwaysAsk).await.unwrap();
+    let call = |resume| continuable(&desk, json!({ "text": card() }), resume);
+    let without = Answer::Without { always: false };
     let question = desk.asked(without, call(Default::default())).await.1.unwrap();
-    let resume = |word: String| assent_host::Resume {
+    let resume = |word: &str| answering(&question, word);
+
+    desk.asked(DENY, call(resume(&card()))).await.1.unwrap_err();
+    assert_eq!(desk.unasked(call(resume("plum"))).await.unwrap()["content"][0]["text"], "accept 4");
+    assert!(matches!(call(resume("plum")).await, Err(CallError::Invalid(_))));
+    assert!(!desk.transcript().contains("4539"));
+}
+
+#[tokio::test]
+async fn a_continued_call_s_result_is_kept_for_a_retry_of_the_first_call() {
+    let desk = Desk::new().await;
+    hold(&desk, 1).await;
+    let call = |resume| continuable(&desk, json!({ "leak": true }), resume);
+    let question = call(Resume::default()).await.unwrap();
+    assert!(matches!(call(answering(&question, "plum")).await, Err(CallError::Pending(_))));
+    desk.answer(ONCE).await;
+    assert_eq!(call(Resume::default()).await.unwrap()["content"][0]["text"], card());
+    assert_eq!(desk.received("tools/call").len(), 2);
+}
+
+/// Calls the tool that asks back, as an app that answers for itself.
+async fn continuable(desk: &Desk, arguments: Value, resume: Resume) -> Result<Value, CallError> {
+    let context = Context { questions: Questions::Returned { capability: json!({}) }, ..Context::default() };
+    let call = Call::Tool { name: "lab_get_answer".into(), arguments, resume };
+    desk.host.request(&desk.caller, call, &context).await.map(Reply::into_body)
+}
+
+fn answering(question: &Value, word: &str) -> Resume {
+    Resume {
         input_responses: Some(json!({ "word": { "action": "accept", "content": { "word": word } } })),
         request_state: question["requestState"].as_str().map(Into::into),
-    };
-
-    desk.asked(DENY, call(resume(card()))).await.1.unwrap_err();
-    assert_eq!(desk.unasked(call(resume("plum".into()))).await.unwrap()["content"][0]["text"], "accept 4");
-    assert!(matches!(call(resume("plum".into())).await, Err(CallError::Invalid(_))));
-    assert!(!desk.transcript().contains("4539"));
+    }
 }
