@@ -76,7 +76,7 @@ impl Assent {
 
     /// Starts `assent` with these arguments.
     pub fn cli(&self, args: &[&str]) -> Process {
-        Process::start(self.desktop.command(env!("CARGO_BIN_EXE_assent")).args(args))
+        Process::start(self.desktop.command(program("assent")).args(args))
     }
 
     /// What `assent grants` or `assent log` prints.
@@ -115,7 +115,7 @@ impl Assent {
 }
 
 fn launch(desktop: &Desktop, inspector_port: Option<u16>) -> Process {
-    let mut command = desktop.command(env!("CARGO_BIN_EXE_assent-desktop"));
+    let mut command = desktop.command(program("assent-desktop"));
     match inspector_port {
         Some(port) => command
             .env("TAURI_WEBVIEW_AUTOMATION", "true")
@@ -129,4 +129,12 @@ fn launch(desktop: &Desktop, inspector_port: Option<u16>) -> Process {
         std::os::unix::net::UnixStream::connect(&socket).is_ok()
     });
     process
+}
+
+/// A program of this build or, for `scripts/check-install`, of the folder in `ASSENT_INSTALLED`.
+fn program(name: &str) -> PathBuf {
+    match std::env::var_os("ASSENT_INSTALLED") {
+        Some(folder) => PathBuf::from(folder).join(name),
+        None => PathBuf::from(env!("CARGO_BIN_EXE_assent")).with_file_name(name),
+    }
 }
