@@ -1,4 +1,4 @@
-//! Times the release build through the gateway, the window and the CLI. Run it with `scripts/bench`.
+//! Times the release build through the gateway, the pop-up and the CLI. Run it with `scripts/bench`.
 
 #![allow(clippy::unwrap_used)]
 

@@ -15,22 +15,20 @@ use serde_json::{Value, json};
 use self::peer::Peer;
 use crate::harness::{Assent, Key, node};
 
-const PARTS: [(&str, fn()); 6] = [
+const PARTS: [(&str, fn()); 5] = [
     ("gateway", gateway::run),
     ("inputs", inputs::run),
     ("popup", popup::run),
     ("scale", scale::run),
     ("million", inputs::million_calls),
-    ("window", scale::window),
 ];
 
-/// Runs the named parts. Without a name, that is all but `window`, which needs a build of its own.
+/// Runs the named parts, or else all of them.
 pub fn run(names: &[String]) {
     for name in names {
         assert!(PARTS.iter().any(|(part, _)| part == name), "there is no part called {name}");
     }
-    let is_wanted =
-        |part: &str| if names.is_empty() { part != "window" } else { names.iter().any(|name| name == part) };
+    let is_wanted = |part: &str| names.is_empty() || names.iter().any(|name| name == part);
     for (name, part) in PARTS.into_iter().filter(|(part, _)| is_wanted(part)) {
         println!("\n## {name}\n");
         part();
